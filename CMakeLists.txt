@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.24)
+project(sortbench VERSION 0.1.0 DESCRIPTION "GPU sorts and their benchmark" LANGUAGES C)
+
+option(SORTBENCH_CUDA "Build the CUDA program and library, if nvcc is found" ON)
+option(SORTBENCH_TESTS "Build the tests, which need Criterion" OFF)
+option(SORTBENCH_SANITIZE "Build the emulator and the tests with ASan and UBSan" OFF)
+option(SORTBENCH_STRICT "Fail on a warning, and on a register spill at sm_90" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE -O2)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_package(Threads REQUIRED)
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow;-fno-strict-aliasing;-D_GNU_SOURCE>")
+if(SORTBENCH_STRICT)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Werror>")
+endif()
+
+include(cmake/sources.cmake)
+if(SORTBENCH_CUDA)
+  include(cmake/find_cuda.cmake)
+endif()
+
+# Each back end has a directory of its own, because the language of a .cu file is set per directory.
+if(SORTBENCH_CUDA AND CMAKE_CUDA_COMPILER)
+  add_subdirectory(cmake/cuda cuda)
+endif()
+add_subdirectory(cmake/cpu cpu)

@@ -1,0 +1,73 @@
+/* A stable LSD radix sort in one thread block. An array of up to one tile stays on chip throughout. A longer one goes
+ * tile after tile with running offsets, which is what look-back lets many blocks do at once. */
+#include "algorithms/block/chip_sort.h"
+#include "algorithms/block/count.h"
+
+typedef struct {
+    sort_task task;
+    uint32_t result;
+} block_args;
+
+DEVICE void sort_one_tile(scatter_memory *memory, const block_args *args, int items)
+{
+    const sort_task *task = &args->task;
+    const uint32_t size = (uint32_t)task->count;
+    tile_items tile;
+    load_codes(tile.codes, items, task->first.keys, size, KEY_MAX, true, task->order);
+    if (HAS_VALUES)
+        load_values(tile.values, items, task->first.values, size, 0);
+    sort_on_chip(tile.codes, HAS_VALUES ? tile.values : NULL, items, &memory->rank, memory->codes, memory->values,
+                 task->order, task->begin_bit, task->end_bit);
+    decode_all(tile.codes, items, task->order);
+    const sort_arrays to = task_buffer(task, args->result);
+    store_keys(to.keys, tile.codes, items, size);
+    if (HAS_VALUES)
+        store_values(to.values, tile.values, items, size);
+}
+
+/* Items per thread. Padding costs as much as keys do, so a short array gets a short tile. */
+enum { FEW = TUNED(2, 1), SOME = GREATER(TILE_ITEMS / 4, 1), HALF = TILE_ITEMS / 2 };
+
+KERNEL(block_on_chip, BLOCK_THREADS, 1, block_args, scatter_memory)
+{
+    if (args.task.count <= (size_t)FEW * BLOCK_THREADS)
+        sort_one_tile(shared, &args, FEW);
+    else if (args.task.count <= (size_t)SOME * BLOCK_THREADS)
+        sort_one_tile(shared, &args, SOME);
+    else if (args.task.count <= (size_t)HALF * BLOCK_THREADS)
+        sort_one_tile(shared, &args, HALF);
+    else
+        sort_one_tile(shared, &args, TILE_ITEMS);
+}
+
+KERNEL(block_by_tiles, BLOCK_THREADS, 1, block_args, scatter_memory)
+{
+    const size_t count = args.task.count;
+    const uint32_t places = digit_places(args.task.begin_bit, args.task.end_bit);
+    for (uint32_t place = 0; place < places; place++) {
+        const radix_pass pass = pass_of(&args.task, place, place % 2, place == 0, place == places - 1);
+        const uint32_t total = block_count_digits(shared->rank.counters[0], &pass, 0, count);
+        size_t output_start = block_scan(&shared->rank.scan, total).before;
+        for (size_t tile = 0; tile * TILE_KEYS < count; tile++)
+            output_start += scatter_tile(shared, &pass, span_of_tile(tile, TILE_KEYS, count), output_start);
+    }
+}
+
+static size_t scratch_bytes(const gpusort_job *job)
+{
+    (void)job;
+    return 0;
+}
+
+static int sort(const gpusort_job *job, int *result)
+{
+    const bool on_chip = job->count <= TILE_KEYS;
+    *result = on_chip ? job_result(job, 0) : (int)digit_places(job->skip_low_bits, job_end_bit(job)) % 2;
+    const block_args args = {task_of(job), (uint32_t)*result};
+    device_queue queue = {job->stream, 0};
+    (on_chip ? launch_block_on_chip : launch_block_by_tiles)(&queue, grid_of(1, GRID_EXACT), args);
+    return queue.error;
+}
+
+DEFINE_SORT(block, scratch_bytes, sort, FEW *BLOCK_THREADS, SOME *BLOCK_THREADS, HALF *BLOCK_THREADS, TILE_KEYS,
+            3 * TILE_KEYS);

@@ -1,0 +1,108 @@
+/* Decoupled look-back (Merrill and Garland) with decoupled fallback (Smith, Levien and Owens).
+ *
+ * Each tile has one status word per digit: a 2-bit state over a 30-bit count. They share a word, so a relaxed load
+ * never sees one without the other. A pass leaves every word INCLUSIVE, and the states turn by two with each pass, so
+ * that what one pass leaves reads as EMPTY in the next and the array is cleared only once.
+ *
+ * So that it fits, an inclusive count goes back only to the start of its portion of PORTION_TILES tiles. */
+#pragma once
+
+#include "algorithms/block/count.h"
+
+enum { STATUS_COUNT_BITS = 30, STATUS_COUNT_MASK = (1 << STATUS_COUNT_BITS) - 1 };
+
+static_assert((size_t)PORTION_TILES * TILE_KEYS <= STATUS_COUNT_MASK, "a portion's count must fit its word");
+
+typedef enum { STATUS_EMPTY, STATUS_OWN, STATUS_INCLUSIVE } status_state;
+
+typedef struct {
+    uint32_t *words; /* [tile][digit] */
+    uint32_t turn;   /* how many passes have used the array since it was zeroed */
+} tile_status;
+
+typedef struct {
+    uint32_t counters[DIGITS];
+    uint32_t stalled_tile;
+} fallback_memory;
+
+/* A thread's way back from its tile. It has summed the tiles from `next` up to, but not including, its own. */
+typedef struct {
+    uint32_t next;
+    uint32_t in_own_portion;
+    size_t sum;
+} look_back_walk;
+
+DEVICE uint32_t *status_word(tile_status status, uint32_t tile)
+{
+    return &status.words[(size_t)tile * DIGITS + thread_index()];
+}
+
+DEVICE uint32_t status_value(tile_status status, status_state state, uint32_t count)
+{
+    return ((uint32_t)state + 2 * status.turn) << STATUS_COUNT_BITS | count;
+}
+
+DEVICE status_state state_of(tile_status status, uint32_t value)
+{
+    return (status_state)((value - status_value(status, STATUS_EMPTY, 0)) >> STATUS_COUNT_BITS);
+}
+
+DEVICE void post_count(tile_status status, uint32_t tile, status_state state, uint32_t count)
+{
+    signal_store(status_word(status, tile), status_value(status, state, count));
+}
+
+DEVICE uint32_t portion_start(uint32_t tile)
+{
+    return tile / PORTION_TILES * PORTION_TILES;
+}
+
+/* Goes on until it has summed every earlier tile, or has found one empty too often. */
+DEVICE void walk_back(look_back_walk *walk, tile_status status, uint32_t own_tile)
+{
+    for (int polls = 0; walk->next > 0 && polls < LOOK_BACK_PATIENCE;) {
+        const uint32_t tile = walk->next - 1, value = signal_load(status_word(status, tile));
+        const status_state state = state_of(status, value);
+        if (state == STATUS_EMPTY) {
+            polls++;
+            continue;
+        }
+        walk->sum += value & STATUS_COUNT_MASK;
+        walk->in_own_portion += tile >= portion_start(own_tile) ? value & STATUS_COUNT_MASK : 0;
+        walk->next = state == STATUS_INCLUSIVE ? portion_start(tile) : tile;
+    }
+}
+
+/* Counts the latest tile that a thread is stuck at, and posts for it unless its own block has by now. */
+DEVICE void stand_in(fallback_memory *memory, const look_back_walk *walk, tile_status status, const radix_pass *pass)
+{
+    if (thread_index() == 0)
+        memory->stalled_tile = 0;
+    sync_block();
+    if (walk->next > 0)
+        atomic_max(&memory->stalled_tile, walk->next - 1);
+    sync_block();
+    const uint32_t tile = memory->stalled_tile;
+    const uint32_t count = block_count_digits(memory->counters, pass, (size_t)tile * TILE_KEYS, TILE_KEYS);
+    const uint32_t seen = signal_load(status_word(status, tile));
+    if (state_of(status, seen) == STATUS_EMPTY)
+        signal_if(status_word(status, tile), seen, status_value(status, STATUS_OWN, count));
+}
+
+/* Follows the tile's post of its own counts. Directs each run behind those of the earlier tiles, and ends in a barrier.
+ * Each round of the loop settles one earlier tile for good, so no wait is unbounded. */
+DEVICE void look_back(run_shifts *shifts, fallback_memory *fallback, tile_status status, const radix_pass *pass,
+                      uint32_t tile, digit_run run, size_t digit_start)
+{
+    look_back_walk walk = {tile, 0, digit_start};
+    for (;;) {
+        walk_back(&walk, status, tile);
+        if (walk.next == 0) {
+            post_count(status, tile, STATUS_INCLUSIVE, walk.in_own_portion + run.count);
+            direct_run(shifts, run, walk.sum);
+        }
+        if (!sync_block_any(walk.next > 0))
+            return;
+        stand_in(fallback, &walk, status, pass);
+    }
+}

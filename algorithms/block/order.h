@@ -1,0 +1,48 @@
+/* Turns any key type and direction into ascending unsigned codes, and back. */
+#pragma once
+
+#include "algorithms/block/types.h"
+
+typedef struct {
+    sort_key flip;                  /* the sign bit for signed types, and every bit for descending order */
+    sort_key flip_negative;         /* negative floats also turn their magnitude round */
+    sort_key minus_zero, plus_zero; /* the codes of a float's two zeros; both 0 for integers */
+} key_order;
+
+HOST_DEVICE sort_key flip_if_negative(sort_key key, key_order order)
+{
+    return key ^ (((sort_key)0 - (key >> (KEY_BITS - 1))) & order.flip_negative);
+}
+
+HOST_DEVICE sort_key encode_key(sort_key key, key_order order)
+{
+    return flip_if_negative(key, order) ^ order.flip;
+}
+
+HOST_DEVICE sort_key decode_key(sort_key code, key_order order)
+{
+    return flip_if_negative(code ^ order.flip, order);
+}
+
+/* False when codes equal keys, so that a kernel can skip the transform. */
+HOST_DEVICE bool transforms_keys(key_order order)
+{
+    return (order.flip | order.flip_negative) != 0;
+}
+
+/* The code by which a key is ranked: where ties show, -0 counts as +0. */
+HOST_DEVICE sort_key tied_code(sort_key code, key_order order)
+{
+    return SHOWS_TIES && code == order.minus_zero ? order.plus_zero : code;
+}
+
+static inline key_order order_of(const gpusort_job *job)
+{
+    key_order order = {(type_is_signed(job->type) ? KEY_SIGN : 0) ^ (job->descending ? KEY_MAX : 0), 0, 0, 0};
+    if (type_is_float(job->type)) {
+        order.flip_negative = KEY_MAX ^ KEY_SIGN;
+        order.minus_zero = encode_key(KEY_SIGN, order);
+        order.plus_zero = encode_key(0, order);
+    }
+    return order;
+}

@@ -1,0 +1,78 @@
+/* Stable ranking of a tile by warp multisplit: count each warp's digits, scan, then hand out places row by row. */
+#pragma once
+
+#include "algorithms/block/digit.h"
+#include "algorithms/block/scan.h"
+
+static_assert(BLOCK_THREADS == (int)DIGITS, "thread d looks after digit d");
+
+typedef struct {
+    alignas(16) uint32_t counters[BLOCK_WARPS][DIGITS];
+    scan_memory scan;
+} rank_memory;
+
+/* The keys of one digit within the sorted tile. */
+typedef struct {
+    uint32_t start, count;
+} digit_run;
+
+DEVICE uint32_t *cleared_warp_counters(rank_memory *memory)
+{
+    uint32_t *counters = memory->counters[warp_index()];
+    const quad zero = {{0, 0, 0, 0}};
+    sync_warp();
+    UNROLL
+    for (uint32_t row = 0; row < DIGITS / 4 / WARP_LANES; row++)
+        ((quad *)counters)[row * WARP_LANES + lane_index()] = zero;
+    sync_warp();
+    return counters;
+}
+
+/* Returns the run of this thread's digit, and leaves in each counter the place of that warp's first such key. */
+DEVICE digit_run count_tile(rank_memory *memory, const sort_key *codes, int items, const digit_rule *rule)
+{
+    uint32_t *counters = cleared_warp_counters(memory);
+    UNROLL
+    for (int i = 0; i < items; i++)
+        atomic_add(&counters[digit_of(codes[i], rule)], 1);
+    sync_block();
+
+    uint32_t before_warp[BLOCK_WARPS];
+    digit_run run = {0, 0};
+    UNROLL
+    for (int warp = 0; warp < BLOCK_WARPS; warp++) {
+        before_warp[warp] = run.count;
+        run.count += memory->counters[warp][thread_index()];
+    }
+    run.start = block_scan(&memory->scan, run.count).before;
+    UNROLL
+    for (int warp = 0; warp < BLOCK_WARPS; warp++)
+        memory->counters[warp][thread_index()] = run.start + before_warp[warp];
+    sync_block();
+    return run;
+}
+
+/* The place of this lane's key in the warp's next row. The last lane of each digit takes places for all of them. */
+DEVICE uint32_t rank_stable(rank_memory *memory, uint32_t digit)
+{
+    const uint32_t peers = warp_match(digit, DIGIT_BITS);
+    const uint32_t earlier = count_ones(peers & ((1U << lane_index()) - 1));
+    const uint32_t leader = bit_length(peers) - 1;
+    uint32_t start = earlier + 1;
+    if (lane_index() == leader)
+        start = atomic_add(&memory->counters[warp_index()][digit], start);
+    return shuffle(start, leader) + earlier;
+}
+
+/* Needs no ballots, but orders a row's equal digits in any way. */
+DEVICE uint32_t rank_unstable(rank_memory *memory, uint32_t digit)
+{
+    return atomic_add(&memory->counters[warp_index()][digit], 1);
+}
+
+/* Lanes that share a digit take turns in rank_unstable, so it pays only when this says no. */
+DEVICE bool row_repeats_digits(uint32_t digit)
+{
+    enum { MOST_PEERS = 6 };
+    return warp_ballot(count_ones(warp_match(digit, DIGIT_BITS)) > MOST_PEERS) != 0;
+}

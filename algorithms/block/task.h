@@ -1,0 +1,33 @@
+/* A job as kernels see it. */
+#pragma once
+
+#include "algorithms/block/order.h"
+
+typedef struct {
+    sort_arrays first, second;
+    size_t count;
+    key_order order;
+    uint32_t begin_bit, end_bit;
+} sort_task;
+
+static inline sort_task task_of(const gpusort_job *job)
+{
+    const sort_task task = {{(sort_key *)job->keys[0], (sort_value *)job->values[0]},
+                            {(sort_key *)job->keys[1], (sort_value *)job->values[1]},
+                            job->count,
+                            order_of(job),
+                            job->skip_low_bits,
+                            job_end_bit(job)};
+    return task;
+}
+
+HOST_DEVICE sort_arrays task_buffer(const sort_task *task, uint32_t index)
+{
+    return index ? task->second : task->first;
+}
+
+/* The bits that take part in the comparison. */
+HOST_DEVICE sort_key task_mask(const sort_task *task)
+{
+    return KEY_MAX >> (KEY_BITS - (task->end_bit - task->begin_bit)) << task->begin_bit;
+}

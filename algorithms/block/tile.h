@@ -1,0 +1,81 @@
+/* Moves a tile between memory and registers. Each warp holds a contiguous part, as rows of 32. */
+#pragma once
+
+#include "algorithms/block/order.h"
+#include "algorithms/tuning.h"
+
+typedef struct {
+    size_t first;
+    uint32_t size;
+} tile_span;
+
+DEVICE tile_span span_of_tile(size_t tile, uint32_t tile_keys, size_t count)
+{
+    const size_t first = tile * tile_keys;
+    const tile_span span = {first, (uint32_t)LESSER(count - first, (size_t)tile_keys)};
+    return span;
+}
+
+/* Where in the tile this thread's item 0 lies. Item i lies WARP_LANES * i further on. */
+DEVICE uint32_t first_slot(int items)
+{
+    return warp_index() * WARP_LANES * (uint32_t)items + lane_index();
+}
+
+/* Slots from `size` on are filled with `padding`. A warp whose part is whole tests no bounds. */
+#define DEFINE_LOAD(name, type)                                                              \
+    DEVICE void name(type into[], int items, const type from[], uint32_t size, type padding) \
+    {                                                                                        \
+        const uint32_t slot = first_slot(items);                                             \
+        const int room = (int)size - (int)slot;                                              \
+        if (room + (int)lane_index() >= items * WARP_LANES) {                                \
+            UNROLL                                                                           \
+            for (int i = 0; i < items; i++)                                                  \
+                into[i] = (from + slot)[i * WARP_LANES];                                     \
+        } else {                                                                             \
+            UNROLL                                                                           \
+            for (int i = 0; i < items; i++)                                                  \
+                into[i] = i * WARP_LANES < room ? (from + slot)[i * WARP_LANES] : padding;   \
+        }                                                                                    \
+    }
+DEFINE_LOAD(load_keys, sort_key)
+DEFINE_LOAD(load_values, sort_value)
+
+/* Turns keys into codes, if they are `raw`. */
+DEVICE void encode_all(sort_key *codes, int items, bool raw, key_order order)
+{
+    if (raw && transforms_keys(order)) {
+        UNROLL
+        for (int i = 0; i < items; i++)
+            codes[i] = encode_key(codes[i], order);
+    }
+}
+
+DEVICE void decode_all(sort_key *codes, int items, key_order order)
+{
+    if (transforms_keys(order)) {
+        UNROLL
+        for (int i = 0; i < items; i++)
+            codes[i] = decode_key(codes[i], order);
+    }
+}
+
+DEVICE void load_codes(sort_key *codes, int items, const sort_key *from, uint32_t size, sort_key padding, bool raw,
+                       key_order order)
+{
+    load_keys(codes, items, from, size, raw ? decode_key(padding, order) : padding);
+    encode_all(codes, items, raw, order);
+}
+
+#define DEFINE_STORE(name, type)                                             \
+    DEVICE void name(type to[], const type from[], int items, uint32_t size) \
+    {                                                                        \
+        const uint32_t slot = first_slot(items);                             \
+        const int room = (int)size - (int)slot;                              \
+        UNROLL                                                               \
+        for (int i = 0; i < items; i++)                                      \
+            if (i * WARP_LANES < room)                                       \
+                (to + slot)[i * WARP_LANES] = from[i];                       \
+    }
+DEFINE_STORE(store_keys, sort_key)
+DEFINE_STORE(store_values, sort_value)

@@ -1,0 +1,114 @@
+/* The public calls: checks a job, runs its algorithm, and puts the result where it was asked for. */
+#include "algorithms/job.h"
+#include "device/queue.h"
+
+static const gpusort_algorithm *algorithm_of(const gpusort_job *job)
+{
+    return job->algorithm ? job->algorithm : gpusort_algorithm_at(0);
+}
+
+static gpusort_status check_fields(const gpusort_job *job)
+{
+    const size_t widest_job = SIZE_MAX / 64; /* keeps every size in bytes from overflowing */
+    if (!job || (unsigned)job->type > GPUSORT_F64 || (unsigned)job->result > GPUSORT_SECOND ||
+        (job->value_bytes != 0 && job->value_bytes != 4 && job->value_bytes != 8) || job->count > widest_job)
+        return GPUSORT_BAD_ARGUMENT;
+    if ((uint64_t)job->skip_low_bits + job->skip_high_bits > job_key_bits(job))
+        return GPUSORT_BAD_BITS;
+    return GPUSORT_OK;
+}
+
+static gpusort_status check_memory(const gpusort_job *job, size_t scratch_bytes)
+{
+    const size_t key_bytes = gpusort_key_bytes(job->type);
+    const struct {
+        uintptr_t start;
+        size_t bytes, alignment;
+    } arrays[] = {
+        {(uintptr_t)job->keys[0], job->count * key_bytes, key_bytes},
+        {(uintptr_t)job->keys[1], job->count * key_bytes, key_bytes},
+        {(uintptr_t)job->values[0], job->count * job->value_bytes, job->value_bytes},
+        {(uintptr_t)job->values[1], job->count * job->value_bytes, job->value_bytes},
+        {(uintptr_t)job->scratch, scratch_bytes, 1},
+    };
+    if (scratch_bytes && !job->scratch)
+        return GPUSORT_NO_SCRATCH;
+    if (job->scratch_bytes < scratch_bytes)
+        return GPUSORT_SHORT_SCRATCH;
+    for (size_t i = 0; i < LENGTH_OF(arrays); i++) {
+        if (arrays[i].bytes == 0)
+            continue;
+        if (!arrays[i].start || arrays[i].start % arrays[i].alignment != 0)
+            return GPUSORT_BAD_BUFFER;
+        for (size_t j = 0; j < i; j++)
+            if (arrays[j].bytes && arrays[i].start < arrays[j].start + arrays[j].bytes &&
+                arrays[j].start < arrays[i].start + arrays[i].bytes)
+                return GPUSORT_OVERLAP;
+    }
+    return GPUSORT_OK;
+}
+
+static bool needs_sorting(const gpusort_job *job)
+{
+    return job->count > 1 && job->skip_low_bits < job_end_bit(job);
+}
+
+const char *gpusort_refusal(const gpusort_job *job)
+{
+    return check_fields(job) == GPUSORT_OK && algorithm_of(job)->refusal ? algorithm_of(job)->refusal(job) : NULL;
+}
+
+gpusort_status gpusort_scratch_bytes(const gpusort_job *job, size_t *bytes)
+{
+    const gpusort_status status = bytes ? check_fields(job) : GPUSORT_BAD_ARGUMENT;
+    if (status != GPUSORT_OK)
+        return status;
+    if (gpusort_refusal(job))
+        return GPUSORT_UNSUPPORTED;
+    const size_t aligned = needs_sorting(job) ? algorithm_of(job)->scratch_bytes(job) : 0;
+    *bytes = aligned ? aligned + SCRATCH_ALIGNMENT - 1 : 0;
+    return GPUSORT_OK;
+}
+
+gpusort_status gpusort_sort(const gpusort_job *job, int *result)
+{
+    size_t scratch_bytes = 0;
+    gpusort_status status = gpusort_scratch_bytes(job, &scratch_bytes);
+    if (status == GPUSORT_OK)
+        status = !result && job->result == GPUSORT_ANY ? GPUSORT_BAD_ARGUMENT : check_memory(job, scratch_bytes);
+    if (status != GPUSORT_OK)
+        return status;
+
+    device_queue queue = {job->stream, 0};
+    int holder = 0;
+    if (needs_sorting(job)) {
+        gpusort_job aligned = *job;
+        aligned.scratch = (void *)round_up((uintptr_t)job->scratch, SCRATCH_ALIGNMENT);
+        aligned.scratch_bytes = scratch_bytes ? scratch_bytes - (SCRATCH_ALIGNMENT - 1) : 0;
+        queue.error = algorithm_of(job)->sort(&aligned, &holder);
+    }
+    const int wanted = job_result(job, holder);
+    if (wanted != holder) {
+        device_copy(&queue, job->keys[wanted], job->keys[holder], job->count * gpusort_key_bytes(job->type));
+        device_copy(&queue, job->values[wanted], job->values[holder], job->count * job->value_bytes);
+    }
+    if (result)
+        *result = wanted;
+    return queue.error ? GPUSORT_DEVICE_ERROR : GPUSORT_OK;
+}
+
+const char *gpusort_status_text(gpusort_status status)
+{
+    switch (status) {
+    case GPUSORT_OK: return "no error";
+    case GPUSORT_BAD_ARGUMENT: return "a null argument, or a type, value width, count or result buffer out of range";
+    case GPUSORT_BAD_BUFFER: return "a key or value buffer is null, or not aligned to its items";
+    case GPUSORT_OVERLAP: return "the buffers or the scratch overlap";
+    case GPUSORT_BAD_BITS: return "more bits are skipped than the key has";
+    case GPUSORT_NO_SCRATCH: return "the job needs scratch; gpusort_scratch_bytes gives the size";
+    case GPUSORT_SHORT_SCRATCH: return "the scratch is too small; gpusort_scratch_bytes gives the size";
+    case GPUSORT_UNSUPPORTED: return "the algorithm cannot do this job; gpusort_refusal gives the reason";
+    case GPUSORT_DEVICE_ERROR: return "a CUDA call failed; cudaGetLastError gives the reason";
+    }
+    return "unknown status";
+}

@@ -1,0 +1,65 @@
+/* Facts that follow from a job. */
+#pragma once
+
+#include "algorithms/gpusort.h"
+#include "device/base.h"
+
+enum { SCRATCH_ALIGNMENT = 256 };
+
+static inline unsigned job_key_bits(const gpusort_job *job)
+{
+    return 8 * gpusort_key_bytes(job->type);
+}
+
+static inline unsigned job_end_bit(const gpusort_job *job)
+{
+    return job_key_bits(job) - job->skip_high_bits;
+}
+
+static inline bool job_has_bit_range(const gpusort_job *job)
+{
+    return job->skip_low_bits || job->skip_high_bits;
+}
+
+/* Whether the output shows the order of tied keys. */
+static inline bool job_shows_ties(const gpusort_job *job)
+{
+    return job->value_bytes || job_has_bit_range(job);
+}
+
+static inline bool type_is_float(gpusort_type type)
+{
+    return type == GPUSORT_F32 || type == GPUSORT_F64;
+}
+
+static inline bool type_is_signed(gpusort_type type)
+{
+    return type != GPUSORT_U32 && type != GPUSORT_U64;
+}
+
+/* The index of the buffer that the job asks for, or `cheapest` if it leaves that open. */
+static inline int job_result(const gpusort_job *job, int cheapest)
+{
+    return job->result == GPUSORT_ANY ? cheapest : job->result == GPUSORT_SECOND;
+}
+
+/* Cuts scratch into arrays. A sort lays its arrays out once, and gets the size by doing so with no scratch. */
+typedef struct {
+    uintptr_t base;
+    size_t used;
+} scratch_arena;
+
+static inline scratch_arena arena_of(const gpusort_job *job)
+{
+    const scratch_arena arena = {(uintptr_t)job->scratch, 0};
+    return arena;
+}
+
+static inline void *arena_take(scratch_arena *arena, size_t bytes)
+{
+    const uintptr_t start = arena->base + arena->used;
+    arena->used += round_up(bytes, SCRATCH_ALIGNMENT);
+    return (void *)start;
+}
+
+#define ARENA_ARRAY(arena, type, count) ((type *)arena_take(arena, (count) * sizeof(type)))

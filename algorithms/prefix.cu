@@ -1,0 +1,140 @@
+/* A stable LSD radix sort by reduce-then-scan (Satish, Harris and Garland, 2009). No block waits for another.
+ *
+ * Each pass counts the digits of every tile, scans the counts, and scatters. A counting block takes a group of tiles,
+ * one per warp, and scans within the group, so the scan kernel sees only the groups. */
+#include "algorithms/block/count.h"
+
+enum {
+    GROUP_TILES = BLOCK_WARPS,
+    COUNT_BATCH = TILE_ITEMS * BLOCK_WARPS % 32 == 0 && KEY_BITS == 32 ? 32 : 16, /* divides a tile's rows */
+    COUNT_BLOCKS = 4,
+    SCAN_DIGITS = TUNED(8, 64),
+    SCAN_SLICES = BLOCK_THREADS / SCAN_DIGITS,
+    SCAN_BATCH = TUNED(16, 2),
+};
+
+typedef struct {
+    radix_pass pass;
+    size_t count, tiles, groups;
+    uint64_t *totals;       /* [digit] of this pass */
+    uint64_t *group_starts; /* [group][digit]: first a count, then a place in the output */
+    uint32_t *tile_starts;  /* [tile][digit], from the start of the group */
+} prefix_args;
+
+KERNEL(prefix_count, BLOCK_THREADS, COUNT_BLOCKS, prefix_args, rank_memory)
+{
+    const size_t first_tile = (size_t)block_index() * GROUP_TILES;
+    uint32_t *counters = cleared_warp_counters(shared);
+    if (first_tile + warp_index() < args.tiles) {
+        const tile_span tile = span_of_tile(first_tile + warp_index(), TILE_KEYS, args.count);
+        count_digits(counters, &args.pass, tile.first, tile.size, lane_index(), WARP_LANES, COUNT_BATCH);
+    }
+    sync_block();
+
+    uint32_t sum = 0;
+    UNROLL
+    for (uint32_t i = 0; i < GROUP_TILES; i++) {
+        if (first_tile + i < args.tiles)
+            args.tile_starts[(first_tile + i) * DIGITS + thread_index()] = sum;
+        sum += shared->counters[i][thread_index()];
+    }
+    args.group_starts[(size_t)block_index() * DIGITS + thread_index()] = sum;
+    atomic_add_64(&args.totals[thread_index()], sum);
+}
+
+typedef struct {
+    scan_memory scan;
+    uint64_t digit_starts[DIGITS];
+    uint64_t slice_sums[SCAN_SLICES][SCAN_DIGITS];
+} prefix_scan_memory;
+
+/* Sums a thread's stretch of a column, and if `writes`, replaces each count by the sum before it. */
+DEVICE uint64_t sum_column(uint64_t *column, size_t first, size_t end, uint64_t sum, bool writes)
+{
+    for (size_t group = first; group < end; group += SCAN_BATCH) {
+        uint64_t counts[SCAN_BATCH];
+        UNROLL
+        for (size_t i = 0; i < SCAN_BATCH; i++)
+            counts[i] = group + i < end ? column[(group + i) * DIGITS] : 0;
+        UNROLL
+        for (size_t i = 0; i < SCAN_BATCH; i++) {
+            if (writes && group + i < end)
+                column[(group + i) * DIGITS] = sum;
+            sum += counts[i];
+        }
+    }
+    return sum;
+}
+
+/* A block scans a few digits down the groups, which it cuts into slices. */
+KERNEL(prefix_scan, BLOCK_THREADS, 1, prefix_args, prefix_scan_memory)
+{
+    const uint32_t slice = thread_index() / SCAN_DIGITS, lane = thread_index() % SCAN_DIGITS;
+    const uint32_t digit = block_index() * SCAN_DIGITS + lane;
+    const size_t length = divide_up(args.groups, SCAN_SLICES);
+    const size_t first = slice * length, end = LESSER(first + length, args.groups);
+    const uint64_t total = args.totals[thread_index()];
+    shared->slice_sums[slice][lane] = sum_column(&args.group_starts[digit], first, end, 0, false);
+    shared->digit_starts[thread_index()] = block_sum_before_64(&shared->scan, total);
+    sync_block();
+
+    uint64_t start = shared->digit_starts[digit];
+    for (uint32_t earlier = 0; earlier < slice; earlier++)
+        start += shared->slice_sums[earlier][lane];
+    sum_column(&args.group_starts[digit], first, end, start, true);
+}
+
+/* Goes from the last tile to the first: counting has left the last keys in L2. */
+KERNEL(prefix_scatter, BLOCK_THREADS, TILE_BLOCKS, prefix_args, scatter_memory)
+{
+    const size_t tile = args.tiles - 1 - block_index();
+    const size_t output_start = args.group_starts[tile / GROUP_TILES * DIGITS + thread_index()] +
+                                args.tile_starts[tile * DIGITS + thread_index()];
+    scatter_tile(shared, &args.pass, span_of_tile(tile, TILE_KEYS, args.count), output_start);
+}
+
+static uint32_t places_of(const gpusort_job *job)
+{
+    return digit_places(job->skip_low_bits, job_end_bit(job));
+}
+
+static prefix_args lay_out(const gpusort_job *job, scratch_arena *arena)
+{
+    const sort_task task = task_of(job);
+    prefix_args args;
+    args.pass = pass_of(&task, 0, 0, true, false);
+    args.count = job->count;
+    args.tiles = divide_up(job->count, TILE_KEYS);
+    args.groups = divide_up(args.tiles, GROUP_TILES);
+    args.totals = ARENA_ARRAY(arena, uint64_t, (size_t)places_of(job) * DIGITS);
+    args.group_starts = ARENA_ARRAY(arena, uint64_t, args.groups * DIGITS);
+    args.tile_starts = ARENA_ARRAY(arena, uint32_t, args.tiles * DIGITS);
+    return args;
+}
+
+static size_t scratch_bytes(const gpusort_job *job)
+{
+    scratch_arena arena = arena_of(job);
+    lay_out(job, &arena);
+    return arena.used;
+}
+
+static int sort(const gpusort_job *job, int *result)
+{
+    scratch_arena arena = arena_of(job);
+    prefix_args args = lay_out(job, &arena);
+    const sort_task task = task_of(job);
+    const uint32_t places = places_of(job);
+    device_queue queue = {job->stream, 0};
+    device_fill(&queue, args.totals, 0, (size_t)places * DIGITS * sizeof *args.totals);
+    for (uint32_t place = 0; place < places; place++, args.totals += DIGITS) {
+        args.pass = pass_of(&task, place, place % 2, place == 0, place == places - 1);
+        launch_prefix_count(&queue, grid_of(args.groups, GRID_EXACT), args);
+        launch_prefix_scan(&queue, grid_of(DIGITS / SCAN_DIGITS, GRID_EXACT), args);
+        launch_prefix_scatter(&queue, grid_of(args.tiles, GRID_EXACT), args);
+    }
+    *result = (int)places % 2;
+    return queue.error;
+}
+
+DEFINE_SORT(prefix, scratch_bytes, sort, TILE_KEYS, GROUP_TILES *TILE_KEYS);

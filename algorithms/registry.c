@@ -1,0 +1,62 @@
+/* The table of the library's sorts. The first row is the default. */
+#include "algorithms/variants.h"
+
+#include <string.h>
+
+#define DECLARE(variant) extern const sort_variant variant;
+#define ADDRESS(variant) &(variant),
+
+/* Defines the methods of a descriptor, which pass each job to its variant. */
+#define DISPATCH(id)                                                                \
+    EACH_VARIANT(DECLARE, id)                                                       \
+    static const sort_variant *const id##_variants[] = {EACH_VARIANT(ADDRESS, id)}; \
+    static size_t id##_scratch_bytes(const gpusort_job *job)                        \
+    {                                                                               \
+        return id##_variants[variant_index(job)]->scratch_bytes(job);               \
+    }                                                                               \
+    static int id##_sort(const gpusort_job *job, int *result)                       \
+    {                                                                               \
+        return id##_variants[variant_index(job)]->sort(job, result);                \
+    }                                                                               \
+    static size_t id##_threshold(const gpusort_job *job, unsigned index)            \
+    {                                                                               \
+        return id##_variants[variant_index(job)]->thresholds[index];                \
+    }
+#define METHODS(id) id##_scratch_bytes, id##_sort, id##_threshold
+
+DISPATCH(onesweep)
+DISPATCH(prefix)
+DISPATCH(bitonic)
+DISPATCH(block)
+
+static const char *refuse_wide_counts(const gpusort_job *job)
+{
+    return job->count > UINT32_MAX ? "it counts in 32 bits, so it takes fewer than 2^32 keys" : NULL;
+}
+
+static const char *refuse_wide_positions(const gpusort_job *job)
+{
+    return job_shows_ties(job) && job->count > INT32_MAX ? "with values or a bit range it takes fewer than 2^31 keys"
+                                                         : NULL;
+}
+
+static const gpusort_algorithm algorithms[] = {
+    {"onesweep", "LSD radix sort, one read per pass through decoupled look-back", 0, SIZE_MAX, NULL, METHODS(onesweep)},
+    {"prefix", "LSD radix sort, reduce then scan", 0, SIZE_MAX, NULL, METHODS(prefix)},
+    {"bitonic", "Batcher's network, from warp shuffles up to whole arrays", 0, SIZE_MAX, refuse_wide_positions,
+     METHODS(bitonic)},
+    {"block", "LSD radix sort in a single thread block", 0, 1 << 20, refuse_wide_counts, METHODS(block)},
+};
+
+const gpusort_algorithm *gpusort_algorithm_at(size_t index)
+{
+    return index < LENGTH_OF(algorithms) ? &algorithms[index] : NULL;
+}
+
+const gpusort_algorithm *gpusort_find(const char *name)
+{
+    for (size_t i = 0; name && i < LENGTH_OF(algorithms); i++)
+        if (strcmp(algorithms[i].name, name) == 0)
+            return &algorithms[i];
+    return NULL;
+}

@@ -1,0 +1,21 @@
+/* Each sort is compiled once per variant: a key width, and what rides with the key. This picks the one for a job. */
+#pragma once
+
+#include "algorithms/job.h"
+
+typedef struct {
+    size_t (*scratch_bytes)(const gpusort_job *job);
+    int (*sort)(const gpusort_job *job, int *result);
+    uint32_t thresholds[8]; /* ends in 0 */
+} sort_variant;
+
+/* "ties" is keys alone under a bit range, where the order of ties shows. cmake/sources.cmake compiles the same list. */
+#define EACH_VARIANT(apply, sort)                                                                               \
+    apply(sort##_32_keys) apply(sort##_32_ties) apply(sort##_32_v32) apply(sort##_32_v64) apply(sort##_64_keys) \
+        apply(sort##_64_ties) apply(sort##_64_v32) apply(sort##_64_v64)
+
+static inline size_t variant_index(const gpusort_job *job)
+{
+    const size_t payload = job->value_bytes ? 1 + job->value_bytes / 4 : job_has_bit_range(job);
+    return (job_key_bits(job) == 64 ? 4 : 0) + payload;
+}

@@ -1,0 +1,161 @@
+/* The kernel dialect on the emulator, which is also its definition. */
+#pragma once
+
+#include "device/cpu/emulator.h"
+
+#define DEVICE static inline
+#define UNROLL
+#define NO_UNROLL
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
+#define KERNEL_ENTRY(name, threads, blocks_per_sm, args_type, shared_type)                      \
+    static void name(void)                                                                      \
+    {                                                                                           \
+        name##_body(*(const args_type *)emulator_now.args, (shared_type *)emulator_now.shared); \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+DEVICE uint32_t thread_index(void)
+{
+    return emulator_now.thread;
+}
+
+DEVICE uint32_t block_index(void)
+{
+    return emulator_now.block;
+}
+
+DEVICE uint32_t grid_blocks(void)
+{
+    return emulator_now.blocks;
+}
+
+DEVICE void sync_warp(void)
+{
+    emulator_exchange(0);
+}
+
+DEVICE void sync_block(void)
+{
+    emulator_barrier(false);
+}
+
+/* A barrier that also tells whether any thread of the block voted true. */
+DEVICE bool sync_block_any(bool vote)
+{
+    return emulator_barrier(vote);
+}
+
+DEVICE uint32_t warp_ballot(bool vote)
+{
+    return emulator_exchange(vote)->nonzero;
+}
+
+DEVICE uint32_t shuffle(uint32_t value, uint32_t lane)
+{
+    return emulator_exchange(value)->values[lane % WARP_LANES];
+}
+
+DEVICE uint32_t shuffle_xor(uint32_t value, uint32_t distance)
+{
+    return shuffle(value, thread_index() ^ distance);
+}
+
+/* A lane with no source keeps its own value, here and in shuffle_down. */
+DEVICE uint32_t shuffle_up(uint32_t value, uint32_t distance)
+{
+    const uint32_t lane = thread_index() % WARP_LANES;
+    return shuffle(value, lane >= distance ? lane - distance : lane);
+}
+
+DEVICE uint32_t shuffle_down(uint32_t value, uint32_t distance)
+{
+    const uint32_t lane = thread_index() % WARP_LANES;
+    return shuffle(value, lane + distance < WARP_LANES ? lane + distance : lane);
+}
+
+/* The lanes whose value agrees with this lane's in the low `bits` bits. */
+DEVICE uint32_t warp_match(uint32_t value, int bits)
+{
+    return emulator_match(value & ((1U << bits) - 1));
+}
+
+DEVICE uint32_t warp_max(uint32_t value)
+{
+    const emulator_lanes *lanes = emulator_exchange(value);
+    for (int lane = 0; lane < WARP_LANES; lane++)
+        value = GREATER(value, lanes->values[lane]);
+    return value;
+}
+
+DEVICE uint32_t atomic_add(uint32_t *word, uint32_t amount)
+{
+    return (*word += amount) - amount;
+}
+
+DEVICE uint64_t atomic_add_64(uint64_t *word, uint64_t amount)
+{
+    return (*word += amount) - amount;
+}
+
+DEVICE void atomic_or(uint32_t *word, uint32_t bits)
+{
+    *word |= bits;
+}
+
+DEVICE void atomic_max(uint32_t *word, uint32_t value)
+{
+    *word = GREATER(*word, value);
+}
+
+DEVICE void atomic_max_64(uint64_t *word, uint64_t value)
+{
+    *word = GREATER(*word, value);
+}
+
+/* Blocks signal each other through single global words, with relaxed order: a word must carry its whole message. */
+DEVICE void signal_store(uint32_t *word, uint32_t value)
+{
+    emulator_yield();
+    *word = value;
+}
+
+DEVICE void signal_if(uint32_t *word, uint32_t expected, uint32_t value)
+{
+    emulator_yield();
+    if (*word == expected)
+        *word = value;
+}
+
+DEVICE uint32_t signal_load(const uint32_t *word)
+{
+    emulator_yield();
+    return *word;
+}
+
+DEVICE uint32_t count_ones(uint32_t bits)
+{
+    return (uint32_t)__builtin_popcount(bits);
+}
+
+DEVICE uint32_t bit_length(uint32_t bits)
+{
+    return bits ? 32 - (uint32_t)__builtin_clz(bits) : 0;
+}
+
+DEVICE uint32_t byte_of(uint32_t word, uint32_t index)
+{
+    return word >> 8 * index & 0xFF;
+}
+
+DEVICE uint32_t multiply_high(uint32_t a, uint32_t b)
+{
+    return (uint32_t)((uint64_t)a * b >> 32);
+}
+
+/* Returns a pointer to global memory unchanged. The compiler then offsets it as it stands, instead of working out each
+ * address from the pointer's parts. */
+DEVICE void *anchored(void *global)
+{
+    return global;
+}

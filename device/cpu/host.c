@@ -1,0 +1,67 @@
+/* The emulated device, whose memory is the host's. Its errors are errno values. */
+#include "device/host.h"
+
+#include "device/cpu/emulator.h"
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { ALLOCATION_ALIGNMENT = 256 }; /* as cudaMalloc's */
+
+static size_t physical_bytes(void)
+{
+    return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+}
+
+void device_open(device_queue *queue, device_info *info)
+{
+    *queue = (device_queue){0};
+    *info = (device_info){.name = "emulator",
+                          .emulated = true,
+                          .multiprocessors = EMULATOR_RESIDENT_BLOCKS,
+                          .memory_bytes = physical_bytes()};
+}
+
+void device_close(device_queue *queue)
+{
+    (void)queue;
+}
+
+int device_wait(device_queue *queue)
+{
+    return queue->error;
+}
+
+/* Half, because Linux grants more than it has and then kills the process. */
+size_t device_free_bytes(device_queue *queue)
+{
+    (void)queue;
+    return physical_bytes() / 2;
+}
+
+void *device_allocate(device_queue *queue, size_t bytes)
+{
+    void *memory = NULL;
+    if (!queue->error && bytes)
+        queue->error = posix_memalign(&memory, ALLOCATION_ALIGNMENT, bytes);
+    return memory;
+}
+
+void device_release(void *memory)
+{
+    free(memory);
+}
+
+void *device_allocate_pinned(device_queue *queue, size_t bytes)
+{
+    return device_allocate(queue, bytes);
+}
+
+void device_release_pinned(void *memory)
+{
+    free(memory);
+}
+
+const char *device_last_error_text(void)
+{
+    return "the sort reported an error";
+}

@@ -1,0 +1,183 @@
+/* The kernel dialect on a GPU. cpu/dialect.h says what each operation means. */
+#pragma once
+
+#define DEVICE static __device__ __forceinline__
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
+#define ALL_LANES 0xFFFFFFFFu
+
+#define KERNEL_ENTRY(name, threads, blocks_per_sm, args_type, shared_type)                      \
+    static __global__ void __launch_bounds__(threads, blocks_per_sm) name(const args_type args) \
+    {                                                                                           \
+        extern __shared__ quad block_memory[];                                                  \
+        name##_body(args, (shared_type *)block_memory);                                         \
+    }
+
+/* Volatile, so that addresses made from it are not hoisted out of a loop over tiles, where they would be spilled. */
+DEVICE uint32_t thread_index(void)
+{
+    uint32_t index;
+    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(index));
+    __builtin_assume(index < 1024);
+    return index;
+}
+
+DEVICE uint32_t block_index(void)
+{
+    return blockIdx.x;
+}
+
+DEVICE uint32_t grid_blocks(void)
+{
+    return gridDim.x;
+}
+
+DEVICE void sync_warp(void)
+{
+    __syncwarp();
+}
+
+DEVICE void sync_block(void)
+{
+    __syncthreads();
+}
+
+DEVICE bool sync_block_any(bool vote)
+{
+    return __syncthreads_or(vote);
+}
+
+DEVICE uint32_t warp_ballot(bool vote)
+{
+    return __ballot_sync(ALL_LANES, vote);
+}
+
+DEVICE uint32_t shuffle(uint32_t value, uint32_t lane)
+{
+    return __shfl_sync(ALL_LANES, value, lane);
+}
+
+DEVICE uint32_t shuffle_xor(uint32_t value, uint32_t distance)
+{
+    return __shfl_xor_sync(ALL_LANES, value, distance);
+}
+
+DEVICE uint32_t shuffle_up(uint32_t value, uint32_t distance)
+{
+    return __shfl_up_sync(ALL_LANES, value, distance);
+}
+
+DEVICE uint32_t shuffle_down(uint32_t value, uint32_t distance)
+{
+    return __shfl_down_sync(ALL_LANES, value, distance);
+}
+
+/* Not a literal, which the assembler would fold. */
+static __constant__ uint32_t minus_one = ALL_LANES;
+
+/* The lanes that agree with this one on a bit. Those whose bit is clear invert the ballot by a multiply-add, which runs
+ * beside the logic pipe that ballots keep busy. */
+DEVICE uint32_t lanes_alike(uint32_t value, int bit)
+{
+    uint32_t alike;
+    asm volatile("{ .reg .pred set;\n"
+                 "and.b32 %0, %1, %2;\n"
+                 "setp.ne.u32 set, %0, 0;\n"
+                 "vote.sync.ballot.b32 %0, set, 0xffffffff;\n"
+                 "@!set mad.lo.s32 %0, %0, %3, %3; }"
+                 : "=&r"(alike)
+                 : "r"(value), "r"(1u << bit), "r"(minus_one));
+    return alike;
+}
+
+/* One ballot per bit: match.any loops over the distinct values, and is far slower. */
+DEVICE uint32_t warp_match(uint32_t value, int bits)
+{
+    uint32_t peers = lanes_alike(value, 0);
+    UNROLL
+    for (int bit = 1; bit + 1 < bits; bit += 2)
+        asm("lop3.b32 %0, %0, %1, %2, 0x80;"
+            : "+r"(peers)
+            : "r"(lanes_alike(value, bit)), "r"(lanes_alike(value, bit + 1)));
+    return bits % 2 ? peers : peers & lanes_alike(value, bits - 1);
+}
+
+DEVICE uint32_t warp_max(uint32_t value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(ALL_LANES, value);
+#else
+    for (uint32_t distance = WARP_LANES / 2; distance > 0; distance /= 2)
+        value = max(value, shuffle_xor(value, distance));
+    return value;
+#endif
+}
+
+DEVICE uint32_t atomic_add(uint32_t *word, uint32_t amount)
+{
+    return atomicAdd(word, amount);
+}
+
+DEVICE uint64_t atomic_add_64(uint64_t *word, uint64_t amount)
+{
+    return atomicAdd((unsigned long long *)word, amount);
+}
+
+DEVICE void atomic_or(uint32_t *word, uint32_t bits)
+{
+    atomicOr(word, bits);
+}
+
+DEVICE void atomic_max(uint32_t *word, uint32_t value)
+{
+    atomicMax(word, value);
+}
+
+DEVICE void atomic_max_64(uint64_t *word, uint64_t value)
+{
+    atomicMax((unsigned long long *)word, value);
+}
+
+DEVICE void signal_if(uint32_t *word, uint32_t expected, uint32_t value)
+{
+    atomicCAS(word, expected, value);
+}
+
+DEVICE void signal_store(uint32_t *word, uint32_t value)
+{
+    asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" : : "l"(__cvta_generic_to_global(word)), "r"(value) : "memory");
+}
+
+DEVICE uint32_t signal_load(const uint32_t *word)
+{
+    uint32_t value;
+    asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(__cvta_generic_to_global(word)) : "memory");
+    return value;
+}
+
+DEVICE uint32_t count_ones(uint32_t bits)
+{
+    return __popc(bits);
+}
+
+DEVICE uint32_t bit_length(uint32_t bits)
+{
+    return 32 - __clz(bits);
+}
+
+DEVICE uint32_t byte_of(uint32_t word, uint32_t index)
+{
+    return __byte_perm(word, 0, 0x4440 | index);
+}
+
+DEVICE uint32_t multiply_high(uint32_t a, uint32_t b)
+{
+    return __umulhi(a, b);
+}
+
+DEVICE void *anchored(void *global)
+{
+    asm("" : "+l"(global));
+    __builtin_assume(__isGlobal(global));
+    return global;
+}

@@ -1,0 +1,81 @@
+/* Device, memory and waiting through the CUDA runtime. */
+#include "device/host.h"
+
+#include "device/cuda/check.h"
+#include <stdio.h>
+
+void device_open(device_queue *queue, device_info *info)
+{
+    *queue = (device_queue){0};
+    *info = (device_info){0};
+    int devices = 0, device = 0, sm_khz = 0, memory_khz = 0;
+    struct cudaDeviceProp properties = {0};
+    cudaStream_t stream = NULL;
+    CHECKED(queue, cudaGetDeviceCount(&devices));
+    CHECKED(queue, cudaGetDevice(&device));
+    CHECKED(queue, cudaGetDeviceProperties(&properties, device));
+    CHECKED(queue, cudaDeviceGetAttribute(&sm_khz, cudaDevAttrClockRate, device));
+    CHECKED(queue, cudaDeviceGetAttribute(&memory_khz, cudaDevAttrMemoryClockRate, device));
+    CHECKED(queue, cudaDriverGetVersion(&info->driver_version));
+    CHECKED(queue, cudaRuntimeGetVersion(&info->runtime_version));
+    CHECKED(queue, cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    queue->stream = stream;
+    snprintf(info->name, sizeof info->name, "%s", properties.name);
+    info->architecture = properties.major * 10 + properties.minor;
+    info->multiprocessors = properties.multiProcessorCount;
+    info->sm_mhz = sm_khz / 1000;
+    info->memory_mhz = memory_khz / 1000;
+    info->bus_bits = properties.memoryBusWidth;
+    info->l2_bytes = (size_t)properties.l2CacheSize;
+    info->memory_bytes = properties.totalGlobalMem;
+}
+
+void device_close(device_queue *queue)
+{
+    if (queue->stream)
+        cudaStreamDestroy(queue->stream);
+    queue->stream = NULL;
+}
+
+int device_wait(device_queue *queue)
+{
+    return CHECKED(queue, cudaStreamSynchronize(queue->stream));
+}
+
+size_t device_free_bytes(device_queue *queue)
+{
+    size_t available = 0, total = 0;
+    CHECKED(queue, cudaMemGetInfo(&available, &total));
+    return available;
+}
+
+void *device_allocate(device_queue *queue, size_t bytes)
+{
+    void *memory = NULL;
+    if (bytes)
+        CHECKED(queue, cudaMalloc(&memory, bytes));
+    return memory;
+}
+
+void device_release(void *memory)
+{
+    cudaFree(memory);
+}
+
+void *device_allocate_pinned(device_queue *queue, size_t bytes)
+{
+    void *memory = NULL;
+    if (bytes)
+        CHECKED(queue, cudaHostAlloc(&memory, bytes, cudaHostAllocMapped));
+    return memory;
+}
+
+void device_release_pinned(void *memory)
+{
+    cudaFreeHost(memory);
+}
+
+const char *device_last_error_text(void)
+{
+    return cudaGetErrorString(cudaGetLastError());
+}

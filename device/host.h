@@ -1,0 +1,38 @@
+/* The host calls that programs need around a sort: opening the device, memory and waiting. */
+#pragma once
+
+#include "device/queue.h"
+
+BEGIN_C
+
+typedef struct {
+    char name[256];
+    bool emulated;
+    int architecture; /* 90 for sm_90 */
+    int multiprocessors;
+    int sm_mhz; /* nominal */
+    int memory_mhz;
+    int bus_bits;
+    size_t l2_bytes;
+    size_t memory_bytes;
+    int driver_version; /* 13000 for 13.0 */
+    int runtime_version;
+} device_info;
+
+/* Describes the current device and creates a stream on it. */
+void device_open(device_queue *queue, device_info *info);
+void device_close(device_queue *queue);
+/* Returns once the stream is idle, with the queue's error. */
+int device_wait(device_queue *queue);
+
+/* The cause of the latest failed call, also one that a library made. */
+const char *device_last_error_text(void);
+
+size_t device_free_bytes(device_queue *queue);
+void *device_allocate(device_queue *queue, size_t bytes);
+void device_release(void *memory);
+/* Page-locked host memory, which kernels can also address. */
+void *device_allocate_pinned(device_queue *queue, size_t bytes);
+void device_release_pinned(void *memory);
+
+END_C

@@ -1,0 +1,44 @@
+/* Enqueues work on a stream. This is all that the library asks of a back end: it never allocates or waits. */
+#pragma once
+
+#include "device/base.h"
+
+BEGIN_C
+
+/* The first error sticks and turns later calls into no-ops, so a sequence of launches is checked once. */
+typedef struct {
+    void *stream;
+    int error; /* a cudaError_t */
+} device_queue;
+
+typedef enum {
+    GRID_EXACT,
+    GRID_RESIDENT, /* at most as many blocks as run at once; the kernel loops over its work */
+    GRID_TOGETHER, /* resident, and free to call sync_grid */
+} grid_kind;
+
+typedef struct {
+    size_t blocks;
+    grid_kind kind;
+} device_grid;
+
+typedef struct {
+    const char *name;
+    void (*entry)(void);
+    unsigned threads;
+    size_t shared_bytes;
+} device_kernel;
+
+static inline device_grid grid_of(size_t blocks, grid_kind kind)
+{
+    const device_grid grid = {blocks, kind};
+    return grid;
+}
+
+void device_launch(device_queue *queue, const device_kernel *kernel, device_grid grid, void *args);
+void device_fill(device_queue *queue, void *to, int byte, size_t bytes);
+/* Either side may be host memory. */
+void device_copy(device_queue *queue, void *to, const void *from, size_t bytes);
+const char *device_error_text(int error);
+
+END_C
