@@ -1,0 +1,93 @@
+#include "harness/commands.h"
+#include "harness/progress.h"
+#include "harness/rig.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define EVERY_TYPE "u32,i32,f32,u64,i64,f64"
+
+/* What a check with no axes covers: one grid a row, as pairs of an option and its list. A grid with no sizes gets both
+ * sides of every threshold. */
+static const char *const edge_grids[][12] = {
+    {"type", "f32,i64", "values", "none,u32,u64", "dist", "special"},
+    {"type", "u32,f64", "bits", "5:22", "order", "desc", "dist", "special"},
+    {"type", EVERY_TYPE, "values", "none,u32,u64", "order", "asc,desc", "dist", "special", "n", "777,20011"},
+    {"type", "u32,f32,u64", "values", "none,u32", "n", "50021", "dist",
+     "uniform,taus28,java,entropy:3,entropy:5,sorted,reversed,equal,bits:9,unit,gaussian,zipf,few:16,root-dup,two-dup,"
+     "eight-dup,almost-sorted,permutation"},
+    {"type", "i32,f32,u64", "values", "none,u32", "bits", "0:0,0:1,0:31,8:32", "dist", "special", "n", "777,20011"},
+    {"type", "u32,u64", "values", "none,u64", "result", "first,second", "dist", "uniform,bits:16", "n", "1,777,20011"},
+};
+
+static void expand_edge_grids(cell_list *cells, algorithm_list algorithms)
+{
+    for (size_t i = 0; i < LENGTH_OF(edge_grids); i++) {
+        axes grid = {0};
+        problem trouble;
+        for (const char *const *pair = edge_grids[i]; *pair; pair += 2)
+            if (!parse_axis(&grid, pair[0], pair[1], &trouble))
+                die(EXIT_WRONG_OR_FAILED, "%s", trouble.text);
+        axes borrowed = grid;
+        borrowed.algorithms = algorithms;
+        expand_grid(cells, &borrowed, i > 0);
+        free_axes(&grid);
+    }
+}
+
+static bool names_cases(const axes *grid)
+{
+    return grid->types.count || grid->values.count || grid->orders.count || grid->results.count || grid->bits.count ||
+           grid->dists.count || grid->counts.count;
+}
+
+static double weight_of(const grid_cell *cell)
+{
+    return (double)cell->algorithms.count * (double)(cell->subject.count + 4096);
+}
+
+typedef struct {
+    size_t passed, failed;
+} tally;
+
+static void check_cell(gpu *device, const grid_cell *cell, const axes *grid, tally *count)
+{
+    rig subject;
+    rig_open(&subject, device, cell);
+    for (size_t seed = 0; seed < GREATER(grid->seeds.count, 1); seed++)
+        for (size_t i = 0; i < cell->algorithms.count; i++) {
+            const gpusort_algorithm *algorithm = cell->algorithms.items[i];
+            rig_load(&subject, seed ? grid->seeds.items[seed] : first_seed(grid));
+            ++*(rig_verify(&subject, algorithm, rig_sort(&subject, algorithm)) ? &count->passed : &count->failed);
+        }
+    rig_close(&subject);
+}
+
+int run_check(options *given)
+{
+    gpu device;
+    gpu_open(&device);
+    cell_list cells = {0};
+    if (names_cases(&given->grid))
+        expand_grid(&cells, &given->grid, false);
+    else
+        expand_edge_grids(&cells, given->grid.algorithms);
+    require_cells(&cells);
+    require_room(&device, &cells);
+
+    double total_weight = 0;
+    for (size_t i = 0; i < cells.count; i++)
+        total_weight += weight_of(&cells.items[i]);
+    progress_start(cells.count, total_weight);
+    tally count = {0};
+    for (size_t i = 0; i < cells.count; i++) {
+        progress_step(case_label(&cells.items[i].subject).text, weight_of(&cells.items[i]));
+        check_cell(&device, &cells.items[i], &given->grid, &count);
+    }
+    progress_clear();
+    printf("Device: %s\n%zu passed, %zu failed\n", device.info.name, count.passed, count.failed);
+
+    free_cells(&cells);
+    device_close(&device.queue);
+    return count.failed ? EXIT_WRONG_OR_FAILED : EXIT_SUCCESS;
+}

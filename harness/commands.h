@@ -1,0 +1,9 @@
+/* The commands. Each returns the program's exit status. */
+#pragma once
+
+#include "harness/options.h"
+
+int run_list(void);
+int run_bench(options *given);
+int run_check(options *given);
+int run_gen(const options *given);

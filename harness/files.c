@@ -1,0 +1,146 @@
+#include "harness/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *format_text(const char *format, ...)
+{
+    text_buffer buffer;
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(open_text(&buffer), format, arguments);
+    va_end(arguments);
+    fclose(buffer.stream);
+    return buffer.text;
+}
+
+bool make_folders(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, 0777); /* a failure here shows in the last call */
+        *slash = '/';
+    }
+    return mkdir(path, 0777) == 0 || errno == EEXIST;
+}
+
+FILE *open_text(text_buffer *buffer)
+{
+    buffer->stream = open_memstream(&buffer->text, &buffer->bytes);
+    if (!buffer->stream)
+        die(EXIT_WRONG_OR_FAILED, "the host is out of memory");
+    return buffer->stream;
+}
+
+static bool write_all(int descriptor, const char *bytes, size_t count)
+{
+    while (count > 0) {
+        const ssize_t written = write(descriptor, bytes, count);
+        if (written < 0)
+            return false;
+        bytes += written;
+        count -= (size_t)written;
+    }
+    return true;
+}
+
+static bool append_text(const char *path, const char *header, const char *text, size_t bytes)
+{
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return false;
+    const off_t before = lseek(descriptor, 0, SEEK_END);
+    if ((before > 0 || write_all(descriptor, header, strlen(header))) && write_all(descriptor, text, bytes))
+        return close(descriptor) == 0;
+    const int cause = errno;
+    if ((before > 0 ? ftruncate(descriptor, before) : unlink(path)) != 0)
+        note("%s ends in an unfinished row", path);
+    close(descriptor);
+    errno = cause;
+    return false;
+}
+
+bool append_whole(const char *path, const char *header, text_buffer *buffer)
+{
+    sigset_t every, earlier;
+    sigfillset(&every);
+    pthread_sigmask(SIG_BLOCK, &every, &earlier);
+    const bool fine =
+        fclose(buffer->stream) == 0 && (buffer->bytes == 0 || append_text(path, header, buffer->text, buffer->bytes));
+    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    free(buffer->text);
+    return fine;
+}
+
+static _Noreturn void fail_output(const output_file *self, int status)
+{
+    const int cause = errno;
+    if (self->draft_path)
+        unlink(self->draft_path);
+    die(status, "cannot write %s: %s; %s", self->path, strerror(cause),
+        cause == ENOSPC || cause == EDQUOT || cause == EFBIG ? "free some space or write elsewhere"
+                                                             : "choose another path");
+}
+
+static void name_draft(output_file *self)
+{
+    self->draft_path = format_text("%s.%ld.partial", self->path, (long)getpid());
+}
+
+void output_open(output_file *self, const char *path)
+{
+    struct stat earlier;
+    const bool exists = stat(path, &earlier) == 0;
+    *self = (output_file){.in_place = exists && !S_ISREG(earlier.st_mode)};
+    self->path = exists && !self->in_place ? realpath(path, NULL) : NULL; /* replaces a link's target, not the link */
+    if (!self->path)
+        self->path = format_text("%s", path);
+    if (exists && access(path, W_OK) != 0)
+        fail_output(self, EXIT_BAD_INPUT);
+
+    char *copy = format_text("%s", self->path);
+    self->descriptor =
+        self->in_place ? open(path, O_WRONLY | O_CLOEXEC) : open(dirname(copy), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    free(copy);
+    if (self->descriptor < 0 && errno == EOPNOTSUPP) {
+        name_draft(self);
+        self->descriptor = open(self->draft_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    }
+    if (self->descriptor < 0 || (exists && !self->in_place && fchmod(self->descriptor, earlier.st_mode & 0777) != 0))
+        fail_output(self, EXIT_BAD_INPUT);
+}
+
+void output_write(output_file *self, const void *bytes, size_t count)
+{
+    if (!write_all(self->descriptor, bytes, count))
+        fail_output(self, EXIT_WRONG_OR_FAILED);
+}
+
+void output_flush(output_file *self)
+{
+    if (!self->in_place && fsync(self->descriptor) != 0)
+        fail_output(self, EXIT_WRONG_OR_FAILED);
+}
+
+void output_commit(output_file *self)
+{
+    output_flush(self);
+    if (!self->in_place && !self->draft_path) {
+        char *unnamed = format_text("/proc/self/fd/%d", self->descriptor);
+        name_draft(self);
+        if (linkat(AT_FDCWD, unnamed, AT_FDCWD, self->draft_path, AT_SYMLINK_FOLLOW) != 0)
+            fail_output(self, EXIT_WRONG_OR_FAILED);
+        free(unnamed);
+    }
+    if (close(self->descriptor) != 0 || (!self->in_place && rename(self->draft_path, self->path) != 0))
+        fail_output(self, EXIT_WRONG_OR_FAILED);
+    free(self->draft_path);
+    free(self->path);
+}

@@ -1,0 +1,143 @@
+#include "harness/grid.h"
+
+#include "harness/catalog.h"
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_SEED = 1 };
+
+typedef struct {
+    cell_list *cells;
+    const axes *grid;
+    bool quiet;
+    LIST(problem) said;
+} expansion;
+
+static void say_skipped(expansion *state, const char *what, const char *reason)
+{
+    problem line;
+    complain(&line, "skipping %s: %s", what, reason);
+    for (size_t i = 0; i < state->said.count; i++)
+        if (strcmp(state->said.items[i].text, line.text) == 0)
+            return;
+    APPEND(state->said, line);
+    if (!state->quiet)
+        note("%s", line.text);
+}
+
+/* The algorithms asked for, or else all of them; NULL past the last. */
+static const gpusort_algorithm *candidate(const axes *grid, size_t index)
+{
+    if (grid->algorithms.count == 0)
+        return catalog_at(index);
+    return index < grid->algorithms.count ? grid->algorithms.items[index] : NULL;
+}
+
+static bool takes_part(expansion *state, const sort_case *subject, const gpusort_algorithm *algorithm)
+{
+    if (state->grid->algorithms.count == 0 && subject->count > algorithm->bench_limit)
+        return false;
+    const gpusort_job job = job_of(subject, algorithm);
+    const char *refusal = gpusort_refusal(&job);
+    if (refusal)
+        say_skipped(state, algorithm->name, refusal);
+    return !refusal;
+}
+
+/* With `only`, no other algorithm joins the cell. */
+static void add_cell(expansion *state, sort_case subject, size_t count, const gpusort_algorithm *only)
+{
+    subject.count = count;
+    if (case_refusal(&subject)) {
+        say_skipped(state, case_label(&subject).text, case_refusal(&subject));
+        return;
+    }
+    grid_cell cell = {.subject = subject};
+    const gpusort_algorithm *algorithm;
+    for (size_t i = 0; (algorithm = candidate(state->grid, i)); i++)
+        if ((!only || algorithm == only) && takes_part(state, &subject, algorithm))
+            APPEND(cell.algorithms, algorithm); /* NOLINT(bugprone-sizeof-expression): the items are pointers */
+    if (cell.algorithms.count)
+        APPEND(*state->cells, cell);
+}
+
+static void add_edge_sizes(expansion *state, sort_case subject)
+{
+    static const size_t for_all[] = {0, 1, 2, 33, 1000, 20011};
+    for (size_t i = 0; i < LENGTH_OF(for_all); i++)
+        add_cell(state, subject, for_all[i], NULL);
+    const gpusort_algorithm *algorithm;
+    for (size_t i = 0; !case_refusal(&subject) && (algorithm = candidate(state->grid, i)); i++) {
+        const gpusort_job job = job_of(&subject, algorithm);
+        size_t threshold;
+        for (unsigned j = 0; algorithm->threshold && (threshold = algorithm->threshold(&job, j)); j++)
+            for (size_t count = threshold - 1; count <= threshold + 1; count++)
+                add_cell(state, subject, count, algorithm);
+    }
+}
+
+/* Takes one digit, in the base of the list's length, off `*index`. */
+#define PICK(list, index, fallback) ((list).count ? (list).items[next_digit(index, (list).count)] : (fallback))
+
+static size_t next_digit(size_t *index, size_t base)
+{
+    const size_t digit = *index % base;
+    *index /= base;
+    return digit;
+}
+
+/* Case number `index` of the grid, without its count. False past the last. */
+static bool case_at(const axes *grid, size_t index, sort_case *subject)
+{
+    *subject = (sort_case){0};
+    subject->result = (gpusort_buffer)PICK(grid->results, &index, GPUSORT_ANY);
+    subject->dist = PICK(grid->dists, &index, ((distribution){DIST_UNIFORM, 0}));
+    subject->bits = PICK(grid->bits, &index, ((bit_range){0, WHOLE_KEY}));
+    subject->descending = PICK(grid->orders, &index, 0);
+    subject->value_bytes = 4 * PICK(grid->values, &index, 0);
+    subject->type = (gpusort_type)PICK(grid->types, &index, GPUSORT_U32);
+    return index == 0;
+}
+
+void expand_grid(cell_list *cells, const axes *grid, bool quiet)
+{
+    expansion state = {.cells = cells, .grid = grid, .quiet = quiet};
+    sort_case subject;
+    for (size_t index = 0; case_at(grid, index, &subject); index++) {
+        for (size_t i = 0; i < grid->counts.count; i++)
+            add_cell(&state, subject, grid->counts.items[i], NULL);
+        if (grid->counts.count == 0)
+            add_edge_sizes(&state, subject);
+    }
+    free(state.said.items);
+}
+
+void require_cells(const cell_list *cells)
+{
+    if (cells->count == 0)
+        die(EXIT_BAD_INPUT, "nothing is left to run; change the axes, or see sortbench list");
+}
+
+void free_cells(cell_list *cells)
+{
+    for (size_t i = 0; i < cells->count; i++)
+        free(cells->items[i].algorithms.items);
+    free(cells->items);
+}
+
+sort_case single_case(const axes *grid)
+{
+    sort_case subject;
+    if (case_at(grid, 1, &subject) || grid->counts.count > 1 || grid->algorithms.count > 1 || grid->seeds.count > 1)
+        die(EXIT_BAD_INPUT, "only bench and check take lists; give one value for each option");
+    case_at(grid, 0, &subject);
+    subject.count = grid->counts.count ? grid->counts.items[0] : 0;
+    if (case_refusal(&subject))
+        die(EXIT_BAD_INPUT, "%s: %s", case_label(&subject).text, case_refusal(&subject));
+    return subject;
+}
+
+uint32_t first_seed(const axes *grid)
+{
+    return grid->seeds.count ? grid->seeds.items[0] : DEFAULT_SEED;
+}

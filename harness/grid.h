@@ -1,0 +1,23 @@
+/* Expands axes into the cases to run, each with the algorithms that can run it. */
+#pragma once
+
+#include "harness/axes.h"
+
+typedef struct {
+    sort_case subject;
+    algorithm_list algorithms;
+} grid_cell;
+
+typedef LIST(grid_cell) cell_list;
+
+/* Appends the cells, and says on stderr what is skipped, unless `quiet`. With no sizes, each algorithm gets the sizes
+ * on both sides of its thresholds. */
+void expand_grid(cell_list *cells, const axes *grid, bool quiet);
+/* Ends the program if there is nothing to run. */
+void require_cells(const cell_list *cells);
+void free_cells(cell_list *cells);
+
+/* The one case of a command that takes no lists. Ends the program if an axis has several values. */
+sort_case single_case(const axes *grid);
+
+uint32_t first_seed(const axes *grid);

@@ -1,0 +1,24 @@
+#include "harness/catalog.h"
+#include "harness/commands.h"
+
+#include <stdio.h>
+
+static void list_generators(const char *title, const generator_name *names)
+{
+    printf("\n%s\n", title);
+    for (; names->name; names++) {
+        char spelling[32];
+        snprintf(spelling, sizeof spelling, "%s%s%s", names->name, names->parameter ? ":" : "",
+                 names->parameter ? names->parameter : "");
+        printf("  %-20s %s\n", spelling, names->summary);
+    }
+}
+
+int run_list(void)
+{
+    puts("Algorithms (--algo)");
+    for (size_t i = 0; catalog_at(i); i++)
+        printf("  %-20s %s\n", catalog_at(i)->name, catalog_at(i)->summary);
+    list_generators("Distributions (--dist)", distribution_names);
+    return 0;
+}

@@ -1,0 +1,133 @@
+#include "harness/options.h"
+
+#include <getopt.h>
+#include <string.h>
+#include <strings.h>
+
+const char usage_text[] = "usage: sortbench list                    algorithms and distributions\n"
+                          "       sortbench bench [AXES] [TIMING]   verify, time, and write CSV files\n"
+                          "       sortbench check [AXES]            verify only; with no axes, every edge case\n"
+                          "       sortbench gen   [AXES] OUT        write the input that bench would sort\n"
+                          "\n"
+                          "Axes take comma-separated lists in bench and check:\n"
+                          "  --algo NAME       default: the main ones that apply\n"
+                          "  --type TYPE       u32 (default), i32, f32, u64, i64, f64\n"
+                          "  --values TYPE     none (default), u32, u64; value i is i\n"
+                          "  --order ORDER     asc (default), desc\n"
+                          "  --n SIZE          1000, 2^20, 2^20+1, 2^15..2^28 (default; less on the emulator)\n"
+                          "  --dist NAME       default: uniform\n"
+                          "  --seed SEED       0 to 2^32-1; default 1; sample k uses SEED + k\n"
+                          "  --bits BEGIN:END  default: the whole key\n"
+                          "  --result BUFFER   any (default), first, second\n"
+                          "\n"
+                          "Timing:\n"
+                          "  --samples N       default: 20, and more until the mean has settled\n"
+                          "  --warmup N        default: 3\n"
+                          "  --same-seed       every sample sorts the same input\n"
+                          "  --no-passes       take no per-kernel times\n"
+                          "  --transfers       include upload and download\n"
+                          "  --warm-cache      do not flush L2\n"
+                          "  --out DIR         default: results/<gpu-name>\n";
+
+enum { DEFAULT_WARMUP = 3, MOST_RUNS = 1000 * 1000 };
+
+/* Clear of the characters that getopt_long returns. From SAMPLES on, they are for bench alone. */
+enum { AXIS = 256, HELP, SAMPLES, WARMUP, SAME_SEED, NO_PASSES, TRANSFERS, WARM_CACHE, OUT };
+
+static const struct option known[] = {
+    {"algo", required_argument, NULL, AXIS},       {"type", required_argument, NULL, AXIS},
+    {"values", required_argument, NULL, AXIS},     {"order", required_argument, NULL, AXIS},
+    {"n", required_argument, NULL, AXIS},          {"dist", required_argument, NULL, AXIS},
+    {"seed", required_argument, NULL, AXIS},       {"bits", required_argument, NULL, AXIS},
+    {"result", required_argument, NULL, AXIS},     {"help", no_argument, NULL, HELP},
+    {"samples", required_argument, NULL, SAMPLES}, {"warmup", required_argument, NULL, WARMUP},
+    {"same-seed", no_argument, NULL, SAME_SEED},   {"no-passes", no_argument, NULL, NO_PASSES},
+    {"transfers", no_argument, NULL, TRANSFERS},   {"warm-cache", no_argument, NULL, WARM_CACHE},
+    {"out", required_argument, NULL, OUT},         {0},
+};
+
+static const struct {
+    const char *name;
+    int files;
+    const char *file_names;
+} commands[] = {
+    [COMMAND_LIST] = {"list", 0, ""},  [COMMAND_BENCH] = {"bench", 0, ""}, [COMMAND_CHECK] = {"check", 0, ""},
+    [COMMAND_GEN] = {"gen", 1, "OUT"}, [COMMAND_HELP] = {"help", 0, ""},
+};
+
+static bool parse_runs(const char *option, unsigned least, unsigned *runs, problem *trouble)
+{
+    uint64_t number;
+    if (!parse_number(optarg, MOST_RUNS, &number) || number < least)
+        return complain(trouble, "--%s '%.80s': write a number from %u to %d", option, optarg, least, MOST_RUNS);
+    *runs = (unsigned)number;
+    return true;
+}
+
+static bool apply_option(options *parsed, const struct option *option, problem *trouble)
+{
+    if (option->val >= SAMPLES && parsed->command != COMMAND_BENCH)
+        return complain(trouble, "--%s is only for bench", option->name);
+    switch (option->val) {
+    case AXIS: return parse_axis(&parsed->grid, option->name, optarg, trouble);
+    case SAMPLES: return parse_runs(option->name, 1, &parsed->timing.samples, trouble);
+    case WARMUP: return parse_runs(option->name, 0, &parsed->timing.warmup, trouble);
+    case SAME_SEED: parsed->timing.same_seed = true; break;
+    case NO_PASSES: parsed->timing.no_passes = true; break;
+    case TRANSFERS: parsed->timing.transfers = true; break;
+    case WARM_CACHE: parsed->timing.warm_cache = true; break;
+    default: parsed->out = optarg; return *optarg || complain(trouble, "--out is empty; name a folder");
+    }
+    return true;
+}
+
+static bool parse_command(options *parsed, const char *word, problem *trouble)
+{
+    parsed->command = COMMAND_HELP;
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+        return true;
+    for (size_t i = 0; i < LENGTH_OF(commands); i++)
+        if (strcasecmp(word, commands[i].name) == 0) {
+            parsed->command = (command)i;
+            return true;
+        }
+    return complain(trouble, "'%.80s' is not a command; see sortbench --help", word);
+}
+
+bool parse_options(options *parsed, int argc, char **argv, problem *trouble)
+{
+    *parsed = (options){.timing.warmup = DEFAULT_WARMUP, .argc = argc, .argv = argv};
+    if (argc < 2)
+        return complain(trouble, "no command; see sortbench --help");
+    if (!parse_command(parsed, argv[1], trouble))
+        return false;
+
+    argc--, argv++;
+    optind = 0; /* starts getopt afresh */
+    for (int found, index;
+         parsed->command != COMMAND_HELP && (found = getopt_long(argc, argv, ":h", known, &index)) != -1;) {
+        if (found == HELP || found == 'h')
+            parsed->command = COMMAND_HELP;
+        else if (found == ':')
+            return complain(trouble, "%.80s needs a value; see sortbench --help", argv[optind - 1]);
+        else if (found == '?' && optopt > 0 && optopt < AXIS)
+            return complain(trouble, "-%c is not an option: options start with two dashes; see sortbench --help",
+                            optopt);
+        else if (found == '?')
+            return complain(trouble, "'%.80s' is not an option; see sortbench --help", argv[optind - 1]);
+        else if (!apply_option(parsed, &known[index], trouble))
+            return false;
+    }
+    if (parsed->command == COMMAND_HELP)
+        return true;
+
+    const int files = commands[parsed->command].files;
+    if (argc - optind > files)
+        return complain(trouble, "'%.80s' is unexpected; separate the values of a list with commas",
+                        argv[optind + files]);
+    if (argc - optind < files)
+        return complain(trouble, "%s needs %s", commands[parsed->command].name, commands[parsed->command].file_names);
+    if (files)
+        parsed->out = argv[argc - 1];
+    return true;
+}

@@ -1,0 +1,39 @@
+/* One point of the grid: everything about a sort but its algorithm and seed. */
+#pragma once
+
+#include "harness/problem.h"
+#include "prng/distribution.h"
+
+enum { WHOLE_KEY = 255 };
+
+typedef struct {
+    unsigned begin, end; /* `end` may be WHOLE_KEY */
+} bit_range;
+
+typedef struct {
+    gpusort_type type;
+    unsigned value_bytes;
+    bool descending;
+    bit_range bits;
+    distribution dist;
+    gpusort_buffer result;
+    size_t count;
+} sort_case;
+
+/* The spellings used on the command line and in result files, each ending in NULL. */
+extern const char *const type_names[], *const value_names[], *const order_names[], *const result_names[];
+
+/* The job, without its pointers. */
+gpusort_job job_of(const sort_case *subject, const gpusort_algorithm *algorithm);
+
+/* Why no algorithm can run the case, or NULL. */
+const char *case_refusal(const sort_case *subject);
+
+typedef struct {
+    char text[320];
+} case_text;
+
+short_text bits_text(const sort_case *subject);
+case_text dist_text(const sort_case *subject);
+/* Such as "u32+u32 desc zipf", leaving out defaults and the count. */
+case_text case_label(const sort_case *subject);

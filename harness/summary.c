@@ -1,0 +1,45 @@
+#include "harness/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool always_throttled(const contender *entry)
+{
+    bool always = true;
+    for (size_t i = 0; i < entry->samples.count; i++)
+        always &= entry->samples.items[i].throttled;
+    return always;
+}
+
+static const contender *baseline_among(const contender_list *all)
+{
+    for (size_t i = 0; i < all->count; i++)
+        if (all->items[i].algorithm->flags & GPUSORT_BASELINE && !all->items[i].wrong)
+            return &all->items[i];
+    return NULL;
+}
+
+summary summarise(const sort_case *subject, const contender *entry, const contender_list *all)
+{
+    const sample *own = entry->samples.items;
+    double *values = resize(NULL, entry->samples.count, sizeof *values);
+    summary made = {.throttled = always_throttled(entry), .scratch_bytes = scratch_of(subject, entry->algorithm)};
+    for (size_t i = 0; i < entry->samples.count; i++)
+        if (own[i].throttled == made.throttled)
+            values[made.samples++] = own[i].ms;
+    made.ms = quartiles_of(values, made.samples);
+    made.gkeys_per_s = made.ms.median > 0 ? (double)subject->count / made.ms.median / 1e6 : NAN;
+
+    /* A round counts when both sides ran at the same kind of clock. */
+    const contender *baseline = baseline_among(all);
+    size_t pairs = 0;
+    for (size_t i = 0; baseline && i < entry->samples.count; i++) {
+        const sample *other = &baseline->samples.items[i];
+        if (own[i].throttled == made.throttled && other->throttled == made.throttled && own[i].ms > 0)
+            values[pairs++] = other->ms / own[i].ms;
+    }
+    made.speedup = quartiles_of(values, pairs).median;
+    made.speedup_range = median_interval(values, pairs);
+    free(values);
+    return made;
+}

@@ -1,0 +1,110 @@
+/* The verifier shares no code with the sorts, so that one mistake cannot be made on both sides. */
+#include "harness/survey.h"
+
+#include "algorithms/job.h"
+#include "device/kernel.h"
+#include "prng/taus.h"
+
+enum { THREADS = 256, BLOCKS_PER_SM = 4, BATCH = 4 };
+
+typedef struct {
+    survey *totals;
+    const void *keys, *values;
+    size_t count;
+    unsigned key_bytes, value_bytes;
+    uint64_t sign, mask; /* the sign bit, or 0 for unsigned keys; the bits that are compared */
+    bool is_float, descending;
+    survey_order expected;
+} survey_args;
+
+typedef struct {
+    uint64_t key, value;
+} item;
+
+DEVICE uint64_t load_word(const void *words, size_t i, unsigned bytes)
+{
+    return bytes == 4 ? ((const uint32_t *)words)[i] : bytes == 8 ? ((const uint64_t *)words)[i] : 0;
+}
+
+DEVICE item load_item(const survey_args *args, size_t i)
+{
+    const item loaded = {load_word(args->keys, i, args->key_bytes), load_word(args->values, i, args->value_bytes)};
+    return loaded;
+}
+
+/* An unsigned number that rises with the key. */
+DEVICE uint64_t standing(uint64_t key, const survey_args *args)
+{
+    const bool below_zero = args->is_float && key > args->sign;
+    return (below_zero ? ~key : args->is_float ? key | args->sign : key ^ args->sign) & args->mask;
+}
+
+DEVICE bool in_order(item left, item right, const survey_args *args)
+{
+    const uint64_t a = standing(left.key, args), b = standing(right.key, args);
+    if (a == b)
+        return args->expected != SURVEY_STABLE || left.value <= right.value;
+    return (a < b) != args->descending;
+}
+
+DEVICE void report_fault(survey *totals, size_t position)
+{
+    const uint64_t slot = atomic_add_64(&totals->faults, 1);
+    if (slot < LISTED_FAULTS)
+        totals->fault_positions[slot] = position;
+}
+
+DEVICE void add_to_total(uint64_t *total, uint64_t part)
+{
+    for (uint32_t distance = WARP_LANES / 2; distance > 0; distance /= 2)
+        part += shuffle_xor_64(part, distance);
+    if (lane_index() == 0)
+        atomic_add_64(total, part);
+}
+
+KERNEL(survey_array, THREADS, BLOCKS_PER_SM, survey_args, no_shared)
+{
+    const uint64_t odd = 0x9E3779B97F4A7C15U;
+    const size_t stride = (size_t)grid_blocks() * THREADS * BATCH;
+    uint64_t multiset = 0, digest = 0;
+    for (size_t first = (size_t)block_index() * THREADS * BATCH + thread_index(); first < args.count; first += stride) {
+        item own[BATCH], left[BATCH];
+        UNROLL
+        for (int i = 0; i < BATCH; i++) {
+            const size_t at = LESSER(first + (size_t)i * THREADS, args.count - 1);
+            own[i] = load_item(&args, at);
+            left[i] = args.expected != SURVEY_ANY_ORDER && at > 0 ? load_item(&args, at - 1) : own[i];
+        }
+        UNROLL
+        for (int i = 0; i < BATCH; i++) {
+            const size_t at = first + (size_t)i * THREADS;
+            if (at >= args.count)
+                break;
+            const uint64_t hash = mix_64(own[i].key + odd);
+            multiset += args.value_bytes ? mix_64(hash + own[i].value) : hash;
+            digest += hash * (2 * at + 1);
+            if (!in_order(left[i], own[i], &args))
+                report_fault(args.totals, at);
+        }
+    }
+    add_to_total(&args.totals->multiset, multiset);
+    add_to_total(&args.totals->digest, digest);
+}
+
+void survey_items(device_queue *queue, survey *totals, const gpusort_job *job, int buffer, survey_order expected)
+{
+    const unsigned width = job_end_bit(job) - job->skip_low_bits;
+    const survey_args args = {totals,
+                              job->keys[buffer],
+                              job->values[buffer],
+                              job->count,
+                              gpusort_key_bytes(job->type),
+                              job->value_bytes,
+                              (uint64_t)type_is_signed(job->type) << (job_key_bits(job) - 1),
+                              width ? UINT64_MAX >> (64 - width) << job->skip_low_bits : 0,
+                              type_is_float(job->type),
+                              job->descending != 0,
+                              expected};
+    device_fill(queue, totals, 0, sizeof *totals);
+    launch_survey_array(queue, grid_of(divide_up(job->count, (size_t)THREADS * BATCH), GRID_RESIDENT), args);
+}

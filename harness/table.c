@@ -1,0 +1,35 @@
+#include "harness/table.h"
+
+#include "harness/progress.h"
+#include <math.h>
+#include <stdio.h>
+
+#define LEADING_COLUMNS "%-22s %10s  %-12s "
+
+void print_table_header(const device_info *info)
+{
+    printf("Device: %s%s\n\n", info->name, info->emulated ? " (these times say nothing about a GPU)" : "");
+    printf(LEADING_COLUMNS "%10s %9s  %-21s %9s  %s\n", "input", "n", "algorithm", "median ms", "Gkeys/s",
+           "vs CUB [95%]", "scratch", "notes");
+}
+
+void print_table_row(const device_info *info, const sort_case *subject, const contender *entry, const summary *figures)
+{
+    progress_clear();
+    printf(LEADING_COLUMNS, case_label(subject).text, count_text(subject->count).text, entry->algorithm->name);
+    if (!figures) {
+        puts("WRONG RESULT");
+        return;
+    }
+    char rate[16] = "-", speedup[64] = "-";
+    if (!isnan(figures->gkeys_per_s))
+        snprintf(rate, sizeof rate, "%.4g", figures->gkeys_per_s);
+    if (!isnan(figures->speedup_range.low))
+        snprintf(speedup, sizeof speedup, "%.2fx [%.2f, %.2f]", figures->speedup, figures->speedup_range.low,
+                 figures->speedup_range.high);
+    else if (!isnan(figures->speedup))
+        snprintf(speedup, sizeof speedup, "%.2fx", figures->speedup);
+    printf("%10.4f %9s  %-21s %9s %s%s%s\n", figures->ms.median, rate, speedup,
+           bytes_text((double)figures->scratch_bytes).text, info->emulated ? " emulator" : "",
+           entry->holds_stream || info->emulated ? "" : " unblocked", figures->throttled ? " throttled" : "");
+}

@@ -1,0 +1,248 @@
+/* Generates inputs on the device. Thread t is lane t of the generator, so a key never depends on the launch or the GPU.
+ * The little floating point here is correctly rounded IEEE arithmetic, and is built with fused multiply-add off. */
+#include "prng/distribution.h"
+
+#include "algorithms/job.h"
+#include "device/kernel.h"
+#include "prng/java.h"
+#include "prng/permutation.h"
+#include <math.h>
+#include <string.h>
+
+enum { THREADS = 256, ZIPF_RANKS = 1000 * 1000 };
+
+typedef struct {
+    void *keys;
+    input_recipe recipe;
+    unsigned bits; /* of a key */
+    bool is_float, is_signed;
+    unsigned index_bits;
+    uint64_t root, power; /* of the count: its square root, and the largest power of two not above it */
+    java_jump java_stride;
+} generate_args;
+
+typedef struct {
+    taus_state taus;
+    uint64_t java;
+} lane_state;
+
+DEVICE uint64_t next_word(lane_state *lane, const generate_args *args)
+{
+    const uint64_t first = taus_next(&lane->taus);
+    return args->bits == 32 ? first : first << 32 | taus_next(&lane->taus);
+}
+
+DEVICE uint64_t sign_bit(const generate_args *args)
+{
+    return (uint64_t)1 << (args->bits - 1);
+}
+
+DEVICE uint64_t infinity_bits(const generate_args *args)
+{
+    return args->bits == 32 ? 0x7F800000U : 0x7FF0000000000000U;
+}
+
+DEVICE bool is_finite(uint64_t word, const generate_args *args)
+{
+    return !args->is_float || (word & infinity_bits(args)) != infinity_bits(args);
+}
+
+DEVICE uint64_t key_from_bits(uint64_t word, const generate_args *args)
+{
+    return is_finite(word, args) ? word : word ^ sign_bit(args) / 2;
+}
+
+DEVICE uint64_t key_from_real(double real, const generate_args *args)
+{
+    const float single = (float)real;
+    uint32_t narrow;
+    uint64_t wide;
+    memcpy(&narrow, &single, sizeof narrow);
+    memcpy(&wide, &real, sizeof wide);
+    return args->bits == 32 ? narrow : wide;
+}
+
+DEVICE uint64_t key_from_number(uint64_t number, const generate_args *args)
+{
+    return args->is_float ? key_from_real((double)number, args) : number;
+}
+
+DEVICE uint64_t entropy_key(lane_state *lane, const generate_args *args)
+{
+    uint64_t word = UINT64_MAX;
+    for (uint32_t i = 0; i < args->recipe.dist.parameter; i++)
+        word &= next_word(lane, args);
+    return key_from_bits(word, args);
+}
+
+DEVICE uint64_t unit_key(lane_state *lane, const generate_args *args)
+{
+    const uint64_t word = next_word(lane, args);
+    return key_from_real(args->bits == 32 ? (double)(word >> 8) * 0x1p-24 : (double)(word >> 11) * 0x1p-53, args);
+}
+
+DEVICE uint64_t gaussian_key(lane_state *lane, const generate_args *args)
+{
+    uint64_t quarters = 0, remainders = 0;
+    for (int i = 0; i < 4; i++) {
+        const uint64_t word = next_word(lane, args);
+        quarters += word / 4;
+        remainders += word % 4;
+    }
+    const uint64_t mean = quarters + remainders / 4, centred = mean - sign_bit(args);
+    if (args->is_float)
+        return key_from_real((double)(int64_t)centred * (args->bits == 32 ? 0x1p-31 : 0x1p-63), args);
+    return args->is_signed ? centred : mean;
+}
+
+DEVICE double fourth_root(double x)
+{
+    return sqrt(sqrt(x));
+}
+
+/* Rejection-inversion (Hoermann and Derflinger, 1996). The fourth root of a density x^-0.75 is uniform; rank k owns
+ * k - 0.5 to k + 0.5, and gives back what that holds beyond k^-0.75. Past rank 256 that is under one in a million. */
+DEVICE uint64_t zipf_rank(lane_state *lane)
+{
+    enum { EXACT_RANKS = 256, TRIES = 8 };
+    const double low = 0.8408964152537145, high = 31.622780554530127; /* of 0.5 and ZIPF_RANKS + 0.5 */
+    uint32_t rank = 1;
+    for (int i = 0; i < TRIES; i++) {
+        const double y = low + (high - low) * ((taus_next(&lane->taus) + 0.5) * 0x1p-32);
+        rank = (uint32_t)(int32_t)floor(y * y * (y * y) + 0.5);
+        if (rank > EXACT_RANKS || y >= fourth_root(rank + 0.5) - fourth_root(rank) / (4.0 * rank))
+            break;
+    }
+    return rank;
+}
+
+/* The numbers below 2^30 are finite as floats, so walking on to the next finite one keeps the keys distinct. */
+DEVICE uint64_t few_key(lane_state *lane, const generate_args *args)
+{
+    uint64_t key = multiply_high(taus_next(&lane->taus), args->recipe.dist.parameter);
+    do
+        key = scramble(key, args->bits, args->recipe.seed);
+    while (!is_finite(key, args));
+    return key;
+}
+
+DEVICE uint64_t power_pattern(uint64_t i, int squarings, const generate_args *args)
+{
+    for (; squarings > 0; squarings--)
+        i *= i;
+    return (i + args->power / 2) & (args->power - 1);
+}
+
+/* Position p of the first half trades with position p of the second, with a chance of root / half. */
+DEVICE uint64_t almost_sorted_number(uint64_t i, const generate_args *args)
+{
+    const uint64_t half = args->recipe.count / 2, pair = i < half ? i : i - half;
+    const uint64_t draw = mix_64(mix_64(args->recipe.seed) + pair) >> 32;
+    if (pair >= half || (double)draw * (double)half >= (double)args->root * 0x1p32)
+        return i + 1;
+    return (i < half ? i + half : pair) + 1;
+}
+
+/* Half of the keys are an edge pattern, with either sign bit. */
+DEVICE uint64_t special_key(lane_state *lane, const generate_args *args)
+{
+    const uint32_t choice = taus_next(&lane->taus);
+    const uint64_t word = next_word(lane, args), sign = choice & 16 ? sign_bit(args) : 0;
+    const uint64_t infinity = infinity_bits(args), least_normal = infinity & (0 - infinity);
+    switch (choice % 16) {
+    case 0: return sign;
+    case 1: return sign | 1;
+    case 2: return sign | (least_normal - 1);
+    case 3: return sign | (infinity - 1);
+    case 4: return sign | infinity;
+    case 5: return sign | (infinity + 1);
+    case 6: return sign | infinity | least_normal / 2;
+    case 7: return sign | (sign_bit(args) - 1);
+    default: return word;
+    }
+}
+
+DEVICE uint64_t next_key(lane_state *lane, uint64_t i, const generate_args *args)
+{
+    const input_recipe *recipe = &args->recipe;
+    switch (recipe->dist.kind) {
+    case DIST_TAUS28: return taus_next(&lane->taus) & 0x0FFFFFFF;
+    case DIST_JAVA: {
+        const uint32_t key = java_output(lane->java);
+        lane->java = java_apply(args->java_stride, lane->java);
+        return key;
+    }
+    case DIST_ENTROPY: return entropy_key(lane, args);
+    case DIST_SORTED: return key_from_number(i + 1, args);
+    case DIST_REVERSED: return key_from_number(recipe->count - i, args);
+    case DIST_EQUAL: return key_from_number(42, args);
+    case DIST_BITS: return key_from_number(next_word(lane, args) & UINT64_MAX >> (64 - recipe->dist.parameter), args);
+    case DIST_UNIT: return unit_key(lane, args);
+    case DIST_GAUSSIAN: return gaussian_key(lane, args);
+    case DIST_ZIPF: return key_from_number(zipf_rank(lane), args);
+    case DIST_FEW: return few_key(lane, args);
+    case DIST_ROOT_DUP: return key_from_number(i % args->root, args);
+    case DIST_TWO_DUP: return key_from_number(power_pattern(i, 1, args), args);
+    case DIST_EIGHT_DUP: return key_from_number(power_pattern(i, 3, args), args);
+    case DIST_ALMOST_SORTED: return key_from_number(almost_sorted_number(i, args), args);
+    case DIST_PERMUTATION: return key_from_number(permute(i, recipe->count, args->index_bits, recipe->seed), args);
+    case DIST_SPECIAL: return special_key(lane, args);
+    default: return key_from_bits(next_word(lane, args), args);
+    }
+}
+
+DEVICE void store_item(void *items, size_t i, unsigned bits, uint64_t item)
+{
+    if (bits == 32)
+        ((uint32_t *)items)[i] = (uint32_t)item;
+    else
+        ((uint64_t *)items)[i] = item;
+}
+
+KERNEL(generate, THREADS, 1, generate_args, no_shared)
+{
+    const uint32_t index = block_index() * THREADS + thread_index(), seed = args.recipe.seed;
+    const distribution_kind kind = args.recipe.dist.kind;
+    lane_state lane = {kind == DIST_TAUS28 ? taus_seed_linear(seed, index) : taus_seed(seed, index),
+                       kind == DIST_JAVA ? java_state_at(seed, index) : 0};
+    for (size_t i = index; i < args.recipe.count; i += TAUS_LANES)
+        store_item(args.keys, i, args.bits, next_key(&lane, i, &args));
+}
+
+typedef struct {
+    void *values;
+    unsigned bits;
+    size_t count;
+} number_args;
+
+KERNEL(number_values, THREADS, 1, number_args, no_shared)
+{
+    for (size_t i = block_index() * THREADS + thread_index(); i < args.count; i += TAUS_LANES)
+        store_item(args.values, i, args.bits, i);
+}
+
+static device_grid lane_grid(size_t count)
+{
+    return grid_of(divide_up(LESSER(count, (size_t)TAUS_LANES), THREADS), GRID_EXACT);
+}
+
+void generate_keys(device_queue *queue, void *keys, input_recipe recipe)
+{
+    const generate_args args = {keys,
+                                recipe,
+                                8 * gpusort_key_bytes(recipe.type),
+                                type_is_float(recipe.type),
+                                type_is_signed(recipe.type),
+                                index_bits(recipe.count),
+                                (uint64_t)sqrt((double)recipe.count),
+                                (uint64_t)1 << (index_bits(recipe.count + 1) - 1),
+                                java_jump_by(TAUS_LANES)};
+    launch_generate(queue, lane_grid(recipe.count), args);
+}
+
+void generate_values(device_queue *queue, void *values, unsigned value_bytes, size_t count)
+{
+    const number_args args = {values, 8 * value_bytes, count};
+    if (value_bytes)
+        launch_number_values(queue, lane_grid(count), args);
+}
