@@ -1,0 +1,25 @@
+# A thin front for CMake and scripts/. README.md describes the targets.
+SIZE ?= 28
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+export BUILD JOBS CMAKE_FLAGS
+
+.PHONY: all bench test plots gpu-run lint format clean
+all:
+	@scripts/build.sh $(BUILD)
+bench:
+	@scripts/bench.sh $(SIZE)
+test:
+	@scripts/test.sh
+plots:
+	@scripts/plots.sh
+gpu-run:
+	@scripts/gpu-run.sh $(SIZE)
+lint:
+	@scripts/lint.sh
+format:
+	@scripts/lint.sh --fix
+clean:
+	cmake --build $(BUILD) --target clean

@@ -1,0 +1,1 @@
+"""Figures from sortbench's result files."""

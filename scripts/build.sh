@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# build.sh FOLDER [TARGET...] [-DOPTION=VALUE...]: configures and builds.
+source "$(dirname "$0")/common.sh"
+need cmake cmake
+need "${CC:-cc}" build-essential
+folder=$1
+shift
+read -ra options <<<"${CMAKE_FLAGS:-}"
+targets=()
+for word; do
+    if [[ $word == -D* ]]; then options+=("$word"); else targets+=(--target "$word"); fi
+done
+unset MAKEFLAGS MAKELEVEL
+cmake -S . -B "$folder" --log-level=WARNING "${options[@]}" >/dev/null
+cmake --build "$folder" --parallel "$JOBS" "${targets[@]}" | { grep --line-buffered -v 'Built target' || true; }

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# gpu-run.sh SIZE: everything that needs a GPU, most valuable first, in a fixed time, packed into one archive.
+# Each step's output is on disk before the next begins, and a step that fails does not stop the rest.
+source "$(dirname "$0")/common.sh"
+size=$1
+check_size "$size"
+budget=${GPU_RUN_SECONDS:-470}
+out=${GPU_RUN_DIR:-$BUILD}/gpu-run-$(date -u +%Y%m%dT%H%M%SZ)
+have_nvcc || fail "nvcc is not on PATH; add the CUDA Toolkit's bin folder"
+((${#runner[@]})) || have_gpu || fail "there is no GPU here; run this on one, or name a runner in CUDA_RUNNER"
+mkdir -p "$out"
+
+failed=0
+# step NAME SECONDS COMMAND...
+step() {
+    local name=$1 limit=$(($2 < budget - SECONDS ? $2 : budget - SECONDS)) outcome=done status=0
+    shift 2
+    say "$name"
+    if ! command -v "$1" >/dev/null; then
+        outcome="skipped: $1 is not installed"
+    elif ((limit <= 0)); then
+        outcome="skipped: out of time"
+    else
+        timeout --foreground "$limit" "$@" 2>&1 | tee "$out/$name.log" || status=$?
+        ((status == 0)) || outcome="failed with status $status"
+        ((status != 124)) || outcome="stopped after $limit s"
+    fi
+    echo "$name: $outcome" | tee -a "$out/steps.txt"
+    return "$((status != 0 && status != 124))"
+}
+
+program=("${runner[@]}" "$BUILD/sortbench")
+bench=("${program[@]}" bench --out "$out/results")
+check=("${program[@]}" check)
+small=(check --type u32,f64 --values none,u32 --dist special --n 1000,300007)
+if ((${#runner[@]})); then # a rehearsal
+    size=$((size < 15 ? size : 15))
+    bench+=(--samples 1 --warmup 0)
+    check+=(--n 1000,20011)
+fi
+smallest=$((size < 15 ? size : 15))
+
+step machine 10 nvidia-smi -q || true
+step build 300 scripts/build.sh "$BUILD" sortbench || failed=1
+step check 60 "${check[@]}" || failed=1
+step headline 40 "${bench[@]}" --n "2^$size" --type u32,u64 --values none,u32 || failed=1
+step sizes 90 "${bench[@]}" --n "2^$smallest..2^$size" --values none,u32 || failed=1
+step inputs 90 "${bench[@]}" --n "2^$size" --algo onesweep,cub \
+    --dist entropy:2,entropy:3,entropy:4,entropy:5,taus28,sorted,reversed,equal,bits:20,gaussian,zipf,few:16 || failed=1
+# Hosts often forbid these tools, so their failures are recorded and no more.
+for tool in memcheck racecheck synccheck; do
+    step "$tool" 30 compute-sanitizer --tool "$tool" --error-exitcode 1 "${program[@]}" "${small[@]}" || true
+done
+step ncu 60 ncu --set full --kernel-name 'regex:[Oo]nesweep' --page details --export "$out/profile" \
+    "${program[@]}" check --algo onesweep,cub --n "2^$((size < 26 ? size : 26))" || true
+
+tar -czf "$out.tar.gz" -C "$(dirname "$out")" "$(basename "$out")"
+say "Packed $out.tar.gz"
+cat "$out/steps.txt"
+exit "$failed"

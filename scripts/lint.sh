@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Checks the format and lints all code. With --fix, only reformats.
+source "$(dirname "$0")/common.sh"
+need clang-format clang-format
+need clang-tidy clang-tidy
+python=$(python_with "[lint]" ruff mypy pandas matplotlib)
+mapfile -t sources < <(find algorithms device harness prng tests -name '*.[ch]' -o -name '*.cu')
+
+if [ "${1:-}" = --fix ]; then
+    clang-format -i "${sources[@]}"
+    exec "$python" -m ruff format --quiet
+fi
+
+say "clang-format, ruff and mypy"
+clang-format --dry-run --Werror "${sources[@]}"
+"$python" -m ruff format --check --quiet
+"$python" -m ruff check --quiet
+"$python" -m mypy
+
+say "clang-tidy"
+criterion=$(scripts/fetch-criterion.sh)
+flags=(-x c -std=gnu11 -I. -Ialgorithms -isystem "$criterion/include" -D_GNU_SOURCE -Wall -Wextra)
+skipped='^algorithms/cub/.*\.cu$|^device/cuda/.*\.cu$' # CUDA C++, which clang 14 cannot parse; nvcc warns instead
+if have_nvcc; then
+    cuda=$(dirname "$(readlink -f "$(command -v "${CUDACXX:-nvcc}")")")/..
+    flags+=(-isystem "$cuda/include" -isystem "$cuda/extras/CUPTI/include" -DHAVE_CUB -DHAVE_CUPTI)
+else
+    skipped+='|^device/cuda/'
+fi
+# tidy PATTERN DEFINITION...
+tidy() {
+    printf '%s\n' "${sources[@]}" | grep -E "$1" | grep -vE "$skipped" |
+        xargs -P "$JOBS" -I{} clang-tidy --quiet {} -- "${flags[@]}" "${@:2}" 2>&1 |
+        { grep -v 'warnings\? generated' || true; }
+}
+tidy '\.cu?$' -DKEY_BITS=32 -DVALUE_BITS=0 -DSHOWS_TIES=0 -DVARIANT_SUFFIX=32_keys
+tidy '^algorithms/.*\.cu$' -DKEY_BITS=64 -DVALUE_BITS=32 -DSHOWS_TIES=1 -DVARIANT_SUFFIX=64_v32

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Builds and runs every test that this machine can run.
+source "$(dirname "$0")/common.sh"
+criterion=$(scripts/fetch-criterion.sh)
+tests=(-DSORTBENCH_TESTS=ON "-DCRITERION_PREFIX=$criterion")
+
+say "Tests on the emulator"
+scripts/build.sh "$BUILD" sortbench-cpu sortbench-tests "${tests[@]}"
+"$BUILD/sortbench-tests" --jobs "$JOBS"
+
+say "The same under ASan and UBSan"
+scripts/build.sh "$BUILD/sanitize" sortbench-tests "${tests[@]}" -DSORTBENCH_CUDA=OFF -DSORTBENCH_SANITIZE=ON
+"$BUILD/sanitize/sortbench-tests" --jobs "$JOBS"
+
+say "The program and the figures"
+python=$(python_with "[test]" pandas matplotlib pytest)
+SORTBENCH=$BUILD/sortbench-cpu "$python" -m pytest -q
+
+if ! have_nvcc; then
+    say "No nvcc, so the CUDA program is not tested"
+    exit
+fi
+say "The CUDA program"
+scripts/build.sh "$BUILD"
+if ((${#runner[@]})); then
+    "${runner[@]}" "$BUILD/sortbench" check --type u32,f64 --values none,u32 --dist special --n 1000,70001
+elif have_gpu; then
+    "$BUILD/sortbench" check
+else
+    say "No GPU and no CUDA_RUNNER, so the CUDA program is built but not run"
+fi

@@ -1,0 +1,22 @@
+/* Runs the library on host arrays, and compares it with a plain stable sort that shares no code with it. */
+#pragma once
+
+#include "algorithms/gpusort.h"
+#include "prng/distribution.h"
+
+/* Runs the statement after it for each of the library's algorithms. */
+#define FOR_EACH_ALGORITHM(algorithm)                               \
+    for (size_t index_ = 0; gpusort_algorithm_at(index_); index_++) \
+        for (const gpusort_algorithm *(algorithm) = gpusort_algorithm_at(index_); algorithm; (algorithm) = NULL)
+
+/* Keys are held as 64-bit patterns, whatever their width. The caller frees what these return. */
+uint64_t *keys_of(input_recipe recipe);
+/* The input position of each key of the sorted output. */
+uint64_t *stable_order(const gpusort_job *job, const uint64_t *keys);
+
+/* Sorts in buffers of the exact size, on scratch that is misaligned and full of junk. `job` needs no pointers. */
+void expect_order(gpusort_job job, const uint64_t *keys, const uint64_t *order);
+void expect_sorts(gpusort_job job, const uint64_t *keys);
+void expect_sorts_generated(gpusort_job job, distribution dist, uint32_t seed);
+
+uint64_t random_below(uint64_t *state, uint64_t limit);

@@ -1,0 +1,72 @@
+/* Small inputs on which other GPU sorts have failed, with their answers written out. */
+#include "tests/oracle.h"
+
+#include <criterion/criterion.h>
+
+enum { ONE = 0x3F800000, TWO = 0x40000000, INF = 0x7F800000, QUIET_NAN = 0x7FC00000 };
+#define NEGATIVE(bits) (0x80000000U | (bits))
+
+/* Runs the input as it is, and repeated until it spans several tiles. */
+static void expect_everywhere(gpusort_job job, const uint64_t *keys, const uint64_t *order, size_t count)
+{
+    enum { REPEATED = 3001 };
+    uint64_t repeated[REPEATED];
+    for (size_t i = 0; i < REPEATED; i++)
+        repeated[i] = keys[i % count];
+    job.count = count;
+    uint64_t *oracle = stable_order(&job, keys);
+    cr_assert_arr_eq(oracle, order, count * sizeof *order);
+    free(oracle);
+    FOR_EACH_ALGORITHM (algorithm) {
+        job.algorithm = algorithm;
+        for (job.value_bytes = 0; job.value_bytes <= 8; job.value_bytes += 4) {
+            job.count = count;
+            expect_order(job, keys, order);
+            job.count = REPEATED;
+            expect_sorts(job, repeated);
+        }
+    }
+}
+
+Test(order, a_bit_range_applies_after_the_sign_transform)
+{
+    expect_everywhere((gpusort_job){.type = GPUSORT_I32, .skip_high_bits = 1},
+                      (uint64_t[]){UINT32_MAX, 5, 0x80000000, 0x80000003}, (uint64_t[]){2, 3, 1, 0}, 4);
+}
+
+Test(order, the_two_zeros_tie_and_keep_their_bits)
+{
+    const uint64_t keys[] = {0, NEGATIVE(0), NEGATIVE(ONE), 0, NEGATIVE(0)};
+    expect_everywhere((gpusort_job){.type = GPUSORT_F32}, keys, (uint64_t[]){2, 0, 1, 3, 4}, 5);
+    expect_everywhere((gpusort_job){.type = GPUSORT_F32, .descending = 1}, keys, (uint64_t[]){0, 1, 3, 4, 2}, 5);
+}
+
+Test(order, nans_go_to_the_end_that_their_sign_names)
+{
+    expect_everywhere((gpusort_job){.type = GPUSORT_F32},
+                      (uint64_t[]){ONE, NEGATIVE(QUIET_NAN), INF, QUIET_NAN, NEGATIVE(INF)},
+                      (uint64_t[]){1, 4, 0, 2, 3}, 5);
+    expect_everywhere((gpusort_job){.type = GPUSORT_F32}, (uint64_t[]){TWO, QUIET_NAN, ONE, 0},
+                      (uint64_t[]){3, 2, 0, 1}, 4);
+}
+
+Test(order, descending_keeps_ties_in_input_order)
+{
+    expect_everywhere((gpusort_job){.descending = 1}, (uint64_t[]){4, 9, 4, 9}, (uint64_t[]){1, 3, 0, 2}, 4);
+}
+
+Test(order, padding_never_replaces_the_greatest_key)
+{
+    expect_everywhere((gpusort_job){0}, (uint64_t[]){UINT32_MAX, 0, UINT32_MAX}, (uint64_t[]){1, 0, 2}, 3);
+    expect_everywhere((gpusort_job){.type = GPUSORT_U64}, (uint64_t[]){UINT64_MAX, 0}, (uint64_t[]){1, 0}, 2);
+}
+
+Test(order, ties_lose_no_value)
+{
+    expect_everywhere((gpusort_job){0}, (uint64_t[]){0, 1, 2, 0, 1, 2}, (uint64_t[]){0, 3, 1, 4, 2, 5}, 6);
+}
+
+Test(order, an_empty_bit_range_changes_nothing)
+{
+    expect_everywhere((gpusort_job){.skip_high_bits = 32}, (uint64_t[]){3, 2, 1}, (uint64_t[]){0, 1, 2}, 3);
+}

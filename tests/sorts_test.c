@@ -1,0 +1,81 @@
+/* Every algorithm against the host's sort. */
+#include "tests/oracle.h"
+
+#include "device/cpu/emulator.h"
+#include <criterion/criterion.h>
+
+Test(sorts, both_sides_of_every_threshold)
+{
+    static const gpusort_job jobs[] = {{.type = GPUSORT_U32}, {.type = GPUSORT_F64, .value_bytes = 4}};
+    FOR_EACH_ALGORITHM (algorithm)
+        for (size_t i = 0; i < LENGTH_OF(jobs); i++) {
+            gpusort_job job = jobs[i];
+            job.algorithm = algorithm;
+            size_t threshold;
+            for (unsigned index = 0; (threshold = algorithm->threshold(&job, index)); index++)
+                for (job.count = threshold - 1; job.count <= threshold + 1; job.count++)
+                    expect_sorts_generated(job, (distribution){DIST_REVERSED, 0}, 1);
+        }
+}
+
+Test(sorts, nothing_to_do_still_ends_in_the_buffer_asked_for)
+{
+    FOR_EACH_ALGORITHM (algorithm)
+        for (size_t count = 0; count < 3; count++)
+            expect_sorts(
+                (gpusort_job){.algorithm = algorithm, .count = count, .value_bytes = 4, .result = GPUSORT_SECOND},
+                (uint64_t[]){7, 3});
+}
+
+static gpusort_job random_job(uint64_t *random)
+{
+    gpusort_job job = {0};
+    job.type = (gpusort_type)random_below(random, 6);
+    job.value_bytes = random_below(random, 2) ? 0 : 4 + 4 * (unsigned)random_below(random, 2);
+    job.descending = (int)random_below(random, 2);
+    job.result = (gpusort_buffer)random_below(random, 3);
+    job.count = random_below(random, (uint64_t)64 << random_below(random, 9));
+    if (random_below(random, 4) == 0) {
+        const unsigned bits = 8 * gpusort_key_bytes(job.type);
+        job.skip_low_bits = (unsigned)random_below(random, bits);
+        job.skip_high_bits = (unsigned)random_below(random, bits - job.skip_low_bits);
+    }
+    return job;
+}
+
+static distribution random_distribution(uint64_t *random, gpusort_type type)
+{
+    distribution dist;
+    do {
+        dist.kind = (distribution_kind)random_below(random, DIST_KINDS);
+        dist.parameter = 1 + (uint32_t)random_below(random, dist.kind == DIST_ENTROPY ? 6 : 64);
+    } while (distribution_refusal(dist, type));
+    return dist;
+}
+
+/* SORTBENCH_CASES asks for a longer run. The two halves are apart so that they run side by side. */
+static void run_random_cases(uint64_t half)
+{
+    const char *asked = getenv("SORTBENCH_CASES");
+    const uint64_t cases = asked ? strtoull(asked, NULL, 10) : 240;
+    size_t algorithms = 0;
+    while (gpusort_algorithm_at(algorithms))
+        algorithms++;
+    for (uint64_t seed = half; seed < cases; seed += 2) {
+        uint64_t random = seed;
+        gpusort_job job = random_job(&random);
+        job.algorithm = gpusort_algorithm_at(seed / 2 % algorithms);
+        emulator_set_schedule((emulator_schedule){seed, random_below(&random, 4) == 0});
+        expect_sorts_generated(job, random_distribution(&random, job.type), (uint32_t)seed);
+    }
+}
+
+Test(sorts, random_jobs_with_even_seeds)
+{
+    run_random_cases(0);
+}
+
+Test(sorts, random_jobs_with_odd_seeds)
+{
+    run_random_cases(1);
+}

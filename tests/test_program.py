@@ -1,0 +1,87 @@
+"""The program as a user runs it, with its files read as pandas and NumPy read them."""
+
+import json
+import resource
+
+import numpy as np
+import pandas as pd
+import pytest
+
+CASE_COLUMNS = "run,device,timer,algorithm,type,values,order,bits,dist,segments,cache,transfers,n"
+
+
+def limit_files_to(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def test_the_result_files_agree_with_each_other(small_run):
+    samples, passes, summary = (pd.read_csv(small_run / f"{name}.csv") for name in ("samples", "passes", "summary"))
+    for table in (samples, passes, summary):
+        assert ",".join(table.columns).startswith(CASE_COLUMNS)
+        assert set(table["timer"]) == {"emulator"}
+        assert set(table["algorithm"]) >= {"onesweep", "prefix", "bitonic", "block", "copy"}
+    case = ["algorithm", "dist", "n"]
+    medians = summary.set_index(case)["median_ms"].sort_index()
+    assert np.allclose(samples.groupby(case)["ms"].median(), medians, rtol=1e-5)
+    assert np.allclose(summary["gkeys_per_s"], summary["n"] / summary["median_ms"] / 1e6, rtol=1e-5)
+    assert summary["speedup_vs_cub"].isna().all()
+    assert (samples.groupby(["dist", "n", "sample"])["input_digest"].nunique() == 1).all()
+    assert samples["input_digest"].nunique() == 8
+    assert json.loads((small_run / "run.json").read_text())["format_version"] == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ([], "no command"),
+        (["race"], "not a command"),
+        (["bench", "--fast"], "'--fast' is not an option"),
+        (["bench", "--n"], "needs a value"),
+        (["bench", "--n", "5", "7"], "'7' is unexpected"),
+        (["bench", "--algo", "quick"], "choose from"),
+        (["bench", "--samples", "0"], "from 1"),
+        (["bench", "--algo", "prefix", "--n", "2^40"], "largest power of two that fits"),
+        (["bench", "--algo", "prefix", "--out", "/proc/results"], "choose another with --out"),
+        (["check", "--samples", "3"], "only for bench"),
+        (["gen", "keys.bin"], "needs the number of keys"),
+        (["gen", "--n", "5,6", "keys.bin"], "one value"),
+        (["gen", "--n", "5", "keys_uint64"], "promises u64"),
+    ],
+)
+def test_bad_usage_gives_one_line_and_writes_nothing(sortbench, tmp_path, words, cause):
+    done = sortbench(*words, status=2, cwd=tmp_path)
+    assert cause in done.stderr
+    assert done.stderr.count("\n") == 1
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_unsupported_case_is_skipped_and_fails_only_alone(sortbench):
+    assert "skipping cub" in sortbench("check", "--algo", "cub,prefix", "--n", 9).stderr
+    assert "only on a GPU" in sortbench("check", "--algo", "cub", "--n", 9, status=2).stderr
+
+
+def test_a_full_disk_keeps_finished_cases_whole(sortbench, tmp_path):
+    words = ["bench", "--algo", "copy", "--n", "2..2^12", "--samples", 4, "--transfers", "--out", tmp_path]
+    assert "cannot write" in sortbench(*words, status=1, preexec_fn=limit_files_to(2000)).stderr
+    samples, summary = (pd.read_csv(next(tmp_path.glob(f"*/{name}.csv"))) for name in ("samples", "summary"))
+    assert 0 < len(summary) < 12
+    counts = samples.groupby("n")["held"].count()
+    assert set(counts) == {4}
+    assert set(counts.index) >= set(summary["n"])
+
+
+def test_gen_writes_the_same_keys_in_each_format(sortbench, tmp_path):
+    for name in ("keys.npy", "keys.sosd", "keys.bin"):
+        sortbench("gen", "--dist", "java", "--seed", 42, "--n", 3, tmp_path / name)
+    java = [1562431130, 117392763, 1467211248]
+    assert np.load(tmp_path / "keys.npy").tolist() == java
+    assert np.fromfile(tmp_path / "keys.bin", "<u4").tolist() == java
+    assert np.fromfile(tmp_path / "keys.sosd", "<u4").tolist() == [3, 0, *java]
+
+
+def test_a_failed_write_leaves_the_earlier_file(sortbench, tmp_path):
+    path = tmp_path / "keys.bin"
+    path.write_bytes(b"earlier")
+    sortbench("gen", "--n", 5000, path, status=1, preexec_fn=limit_files_to(1000))
+    assert path.read_bytes() == b"earlier"
+    assert list(tmp_path.iterdir()) == [path]
