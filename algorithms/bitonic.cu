@@ -154,7 +154,7 @@ DEVICE void merge_from_top(network_element *elements, int steps, bool mirrors, s
 /* Stages 1 to TILE_BITS. */
 KERNEL(bitonic_tiles, THREADS, 1, bitonic_args, bitonic_memory)
 {
-    const sort_key mask = task_mask(&args.task);
+    const sort_key mask = args.task.order.mask;
     const view by_warp = tile_view(LANE_BITS, false);
     const view in_array = view_from(((size_t)block_index() << TILE_BITS) + by_warp.lower_start, LANE_BITS, false);
     network_element elements[ELEMENTS];
@@ -206,7 +206,7 @@ KERNEL(bitonic_merge, THREADS, MERGE_BLOCKS, bitonic_args, bitonic_memory)
 {
     if (corner_of(&args) >= args.task.count)
         return;
-    const sort_key mask = task_mask(&args.task);
+    const sort_key mask = args.task.order.mask;
     network_element elements[ELEMENTS];
     load_elements(elements, &args.task, upper_view(&args), false);
     merge_from_top(elements, args.steps, args.mirrors, mask);

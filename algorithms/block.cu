@@ -8,27 +8,34 @@ typedef struct {
     uint32_t result;
 } block_args;
 
-DEVICE void sort_one_tile(scatter_memory *memory, const block_args *args, int items)
+typedef struct {
+    rank_memory rank;
+    union {
+        sort_key codes[TILE_KEYS];
+        sort_value values[LENGTH_IF(HAS_VALUES, TILE_KEYS)];
+    };
+    uint16_t origins[LENGTH_IF(HAS_VALUES, TILE_KEYS)];
+} chip_memory;
+
+DEVICE void sort_one_tile(chip_memory *memory, const block_args *args, int items)
 {
     const sort_task *task = &args->task;
-    const uint32_t size = (uint32_t)task->count;
-    tile_items tile;
-    load_codes(tile.codes, items, task->first.keys, size, KEY_MAX, true, task->order);
-    if (HAS_VALUES)
-        load_values(tile.values, items, task->first.values, size, 0);
-    sort_on_chip(tile.codes, HAS_VALUES ? tile.values : NULL, items, &memory->rank, memory->codes, memory->values,
-                 task->order, task->begin_bit, task->end_bit);
-    decode_all(tile.codes, items, task->order);
     const sort_arrays to = task_buffer(task, args->result);
-    store_keys(to.keys, tile.codes, items, size);
+    const uint32_t size = (uint32_t)task->count;
+    sort_key codes[TILE_ITEMS];
+    load_codes(codes, items, task->first.keys, size, KEY_MAX, true, task->order);
+    sort_on_chip(codes, items, &memory->rank, memory->codes, memory->origins, HAS_VALUES, task->order, task->begin_bit,
+                 task->end_bit);
+    for (uint32_t place = thread_index(); place < size; place += BLOCK_THREADS)
+        to.keys[place] = decode_key(memory->codes[place], task->order);
     if (HAS_VALUES)
-        store_values(to.values, tile.values, items, size);
+        write_values_by_origin(to.values, task->first.values, size, items, memory->values, memory->origins);
 }
 
 /* Items per thread. Padding costs as much as keys do, so a short array gets a short tile. */
 enum { FEW = TUNED(2, 1), SOME = GREATER(TILE_ITEMS / 4, 1), HALF = TILE_ITEMS / 2 };
 
-KERNEL(block_on_chip, BLOCK_THREADS, 1, block_args, scatter_memory)
+KERNEL(block_on_chip, BLOCK_THREADS, 1, block_args, chip_memory)
 {
     if (args.task.count <= (size_t)FEW * BLOCK_THREADS)
         sort_one_tile(shared, &args, FEW);

@@ -3,8 +3,11 @@
  * One kernel counts every digit place. In each pass a block then claims a tile, ranks it, posts its digit counts, and
  * looks back over earlier tiles to learn where its runs go. Every block works out the plan from the histogram for
  * itself, so there is no scan kernel, and places on which all keys agree are skipped. */
+#include "algorithms/onesweep.h"
+
 #include "algorithms/block/histogram.h"
 #include "algorithms/block/look_back.h"
+#include "device/grid_sync.h"
 
 typedef struct {
     sort_task task;
@@ -13,7 +16,8 @@ typedef struct {
     uint32_t *status;    /* [tile][digit] */
     uint32_t tiles, places;
     uint32_t result;
-    uint32_t place; /* of this launch */
+    uint32_t place;         /* of this launch */
+    const uint32_t *wanted; /* for onesweep_if */
 } sweep_args;
 
 typedef struct {
@@ -31,7 +35,7 @@ DEVICE bool copies_input(const sweep_args *args)
 
 DEVICE sort_key compared_bits(sort_key code, const sort_task *task)
 {
-    return SHOWS_TIES ? (tied_code(code, task->order) & task_mask(task)) >> task->begin_bit : code;
+    return SHOWS_TIES ? ranked_code(code, task->order) >> task->begin_bit : code;
 }
 
 DEVICE void count_tile_places(histogram_memory *memory, const sweep_args *args, tile_span tile)
@@ -138,6 +142,29 @@ KERNEL(onesweep_pass, BLOCK_THREADS, TILE_BLOCKS, sweep_args, sweep_memory)
         sweep_place(shared, &args, sorted_places, args.place);
 }
 
+typedef union {
+    histogram_memory histogram;
+    sweep_memory sweep;
+} whole_sort_memory;
+
+KERNEL(onesweep_hand_over, BLOCK_THREADS, TILE_BLOCKS, sweep_args, whole_sort_memory)
+{
+    if (!*args.wanted)
+        return;
+    for (uint32_t *word = args.tickets + thread_index(); block_index() == 0 && word < args.status;
+         word += BLOCK_THREADS)
+        *word = 0;
+    sync_grid();
+    count_all_places(&shared->histogram, &args);
+    sync_grid();
+    const uint32_t sorted_places = places_to_sort(&shared->sweep, &args);
+    for (uint32_t place = 0; sorted_places >> place; place++)
+        if (sorted_places >> place & 1) {
+            sweep_place(&shared->sweep, &args, sorted_places, place);
+            sync_grid();
+        }
+}
+
 static sweep_args lay_out(const gpusort_job *job, scratch_arena *arena)
 {
     sweep_args args;
@@ -146,6 +173,7 @@ static sweep_args lay_out(const gpusort_job *job, scratch_arena *arena)
     args.places = digit_places(args.task.begin_bit, args.task.end_bit);
     args.result = (uint32_t)job_result(job, (int)args.places % 2);
     args.place = 0;
+    args.wanted = NULL;
     args.tickets = ARENA_ARRAY(arena, uint32_t, PLACES);
     args.histogram = ARENA_ARRAY(arena, uint64_t, (size_t)PLACES * DIGITS);
     args.status = ARENA_ARRAY(arena, uint32_t, (size_t)args.tiles * DIGITS);
@@ -171,6 +199,14 @@ static int sort(const gpusort_job *job, int *result)
         launch_onesweep_pass(&queue, grid, args);
     *result = (int)args.result;
     return queue.error;
+}
+
+void VARIANT(onesweep_if)(device_queue *queue, const gpusort_job *job, const uint32_t *wanted)
+{
+    scratch_arena arena = arena_of(job);
+    sweep_args args = lay_out(job, &arena);
+    args.wanted = wanted;
+    launch_onesweep_hand_over(queue, grid_of(args.tiles, GRID_TOGETHER), args);
 }
 
 DEFINE_SORT(onesweep, scratch_bytes, sort, TILE_KEYS, 3 * TILE_KEYS);

@@ -24,6 +24,7 @@
     }
 #define METHODS(id) id##_scratch_bytes, id##_sort, id##_threshold
 
+DISPATCH(hybrid)
 DISPATCH(onesweep)
 DISPATCH(prefix)
 DISPATCH(bitonic)
@@ -41,6 +42,7 @@ static const char *refuse_wide_positions(const gpusort_job *job)
 }
 
 static const gpusort_algorithm algorithms[] = {
+    {"hybrid", "partitions from the top, then finishes each bucket on chip", 0, SIZE_MAX, NULL, METHODS(hybrid)},
     {"onesweep", "LSD radix sort, one read per pass through decoupled look-back", 0, SIZE_MAX, NULL, METHODS(onesweep)},
     {"prefix", "LSD radix sort, reduce then scan", 0, SIZE_MAX, NULL, METHODS(prefix)},
     {"bitonic", "Batcher's network, from warp shuffles up to whole arrays", 0, SIZE_MAX, refuse_wide_positions,

@@ -37,3 +37,28 @@ enum {
     NETWORK_REGISTER_BITS = TUNED(KEY_BITS == 32 && !SHOWS_TIES ? 5 : 4, 2),
     NETWORK_WARP_BITS = TUNED(KEY_BITS == 64 && SHOWS_TIES ? 3 : 4, 1),
 };
+
+/* hybrid */
+enum {
+    /* A thread's window in the finish is an odd number of vector loads, so that lanes start in different banks. */
+    WINDOW_KEYS = TUNED(KEY_BITS == 32 && !SHOWS_TIES ? 36 : 18, 4),
+    LEAF_ITEMS = TUNED(WINDOW_KEYS == 36 ? 35 : 18, 2),
+    LEAF_KEYS = TUNED(WINDOW_KEYS == 36 ? 8960 : 4478, 512), /* what the windows cover */
+    BIN_QUADS = TUNED(WINDOW_KEYS == 36 ? 5 : 3, 1), /* of bins per thread: odd, and a little over a bin per key */
+
+    ONE_LEVEL_PARTS = TUNED(256, 4),    /* up to this many leaves come straight from the root */
+    LEAST_ROOT_PARTS = TUNED(96, 3),    /* else at least this many parts, since one part's room is lost to alignment */
+    LEAST_GUESSED_WIDTH = TUNED(64, 4), /* in codes; narrower parts are too unequal for equal rooms */
+    MISLED_ROOMS = TUNED(16, 2),        /* a child of the root this many rooms large shows that the sample was wrong */
+
+    SAMPLE_ROWS = TUNED(16, 2), /* of one key per thread; a power of two */
+    SMALL_SAMPLE_BELOW = TUNED(1 << 19, 1000),
+    FULLEST_EVEN_CELL = TUNED(16, 8), /* even keys put 2 samples in a cell */
+    ROUGH_SHARE = 6, /* keys are rough if one sample in this many has the same texture; even ones give 1 in 16 */
+
+    STAGED_ABOVE = TUNED(1 << 22, 3000),     /* below it, launches cost more than a guess saves */
+    LARGEST_COUNT = TUNED(INT32_MAX, 60000), /* slots take 32 bits, and status words 31; beyond it onesweep runs */
+};
+
+/* hybrid: how far a child's density may differ from its neighbours' for it to be guessed at. */
+#define EVEN_DENSITY 0.03F

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 
 #define EVERY_TYPE "u32,i32,f32,u64,i64,f64"
+#define EVERY_SHAPE                                                                                            \
+    "uniform,taus28,java,entropy:3,entropy:5,sorted,reversed,equal,bits:9,unit,gaussian,zipf,few:16,root-dup," \
+    "two-dup,eight-dup,almost-sorted,permutation"
 
 /* What a check with no axes covers: one grid a row, as pairs of an option and its list. A grid with no sizes gets both
  * sides of every threshold. */
@@ -13,9 +16,7 @@ static const char *const edge_grids[][12] = {
     {"type", "f32,i64", "values", "none,u32,u64", "dist", "special"},
     {"type", "u32,f64", "bits", "5:22", "order", "desc", "dist", "special"},
     {"type", EVERY_TYPE, "values", "none,u32,u64", "order", "asc,desc", "dist", "special", "n", "777,20011"},
-    {"type", "u32,f32,u64", "values", "none,u32", "n", "50021", "dist",
-     "uniform,taus28,java,entropy:3,entropy:5,sorted,reversed,equal,bits:9,unit,gaussian,zipf,few:16,root-dup,two-dup,"
-     "eight-dup,almost-sorted,permutation"},
+    {"type", "u32,f32,u64", "values", "none,u32", "n", "50021", "dist", EVERY_SHAPE},
     {"type", "i32,f32,u64", "values", "none,u32", "bits", "0:0,0:1,0:31,8:32", "dist", "special", "n", "777,20011"},
     {"type", "u32,u64", "values", "none,u64", "result", "first,second", "dist", "uniform,bits:16", "n", "1,777,20011"},
 };

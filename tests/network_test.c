@@ -16,7 +16,9 @@ KERNEL(sort_subgroups, WARP_LANES, 1, network_args, no_shared)
 {
     const uint32_t lanes = 1U << args.lane_bits, thread = block_index() * WARP_LANES + thread_index();
     uint32_t *keys = args.keys + (thread / lanes * lanes << args.register_bits) + thread % lanes;
-    network_element elements[8];
+    network_element elements[8] = {{0}};
+    if (args.lane_bits < 2 || args.lane_bits > 5 || args.register_bits < 0 || args.register_bits > 3)
+        return;
     for (int i = 0; i < 1 << args.register_bits; i++)
         elements[i] = (network_element){keys[i << args.lane_bits], 0};
     sort_subgroup(elements, args.register_bits, args.lane_bits, KEY_MAX);

@@ -58,7 +58,7 @@ static void run_random_cases(uint64_t half)
 {
     const char *asked = getenv("SORTBENCH_CASES");
     const uint64_t cases = asked ? strtoull(asked, NULL, 10) : 240;
-    size_t algorithms = 0;
+    size_t algorithms = 1;
     while (gpusort_algorithm_at(algorithms))
         algorithms++;
     for (uint64_t seed = half; seed < cases; seed += 2) {

@@ -1,30 +1,57 @@
-/* A stable LSD radix sort of one tile that never leaves the SM. */
+/* A stable LSD radix sort of one tile that never leaves the SM. Values stay where they are: each code carries its
+ * origin instead, by which its value is fetched at the end. */
 #pragma once
 
 #include "algorithms/block/rank.h"
 #include "algorithms/block/tile.h"
 
-/* Sorts the codes, which tile.h has loaded and padded, by bits `begin_bit` to `end_bit`, and leaves them in the same
- * layout. `values` may be NULL. The staging arrays hold a whole tile each. */
-DEVICE void sort_on_chip(sort_key *codes, sort_value *values, int items, rank_memory *rank, sort_key *staged_codes,
-                         sort_value *staged_values, key_order order, uint32_t begin_bit, uint32_t end_bit)
+enum { MOST_ITEMS = GREATER((int)TILE_ITEMS, (int)LEAF_ITEMS) };
+
+/* Sorts `items` codes per thread, as tile.h loads and pads them, by at least one bit. Leaves them in `staged`. If it
+ * `tracks`, `origins` gets twice the slot that each came from, as network.h keeps positions. Ends in a barrier. */
+DEVICE void sort_on_chip(sort_key *codes, int items, rank_memory *rank, sort_key *staged, uint16_t *origins,
+                         bool tracks, key_order order, uint32_t begin_bit, uint32_t end_bit)
 {
-    const uint32_t tile_keys = (uint32_t)items * BLOCK_THREADS;
+    uint32_t from[MOST_ITEMS];
+    UNROLL
+    for (int i = 0; i < items; i++)
+        from[i] = 2 * (first_slot(items) + (uint32_t)i * WARP_LANES);
     NO_UNROLL
-    for (uint32_t place = 0; place < digit_places(begin_bit, end_bit); place++) {
+    for (uint32_t place = 0;; place++) {
         const digit_rule counted_by = rule_for_place(order, begin_bit, end_bit, place);
         count_tile(rank, codes, items, &counted_by);
         const digit_rule rule = fresh_rule(&counted_by);
         UNROLL
         for (int i = 0; i < items; i++) {
             const uint32_t at = rank_stable(rank, digit_of(codes[i], &rule));
-            staged_codes[at] = codes[i];
-            if (values)
-                staged_values[at] = values[i];
+            staged[at] = codes[i];
+            if (tracks)
+                origins[at] = (uint16_t)from[i];
         }
         sync_block();
-        load_keys(codes, items, staged_codes, tile_keys, 0);
-        if (values)
-            load_values(values, items, staged_values, tile_keys, 0);
+        if (place + 1 == digit_places(begin_bit, end_bit))
+            return;
+        UNROLL
+        for (int i = 0; i < items; i++) {
+            codes[i] = (staged + first_slot(items))[i * WARP_LANES];
+            if (tracks)
+                from[i] = (origins + first_slot(items))[i * WARP_LANES];
+        }
     }
+}
+
+/* Writes the values of a sorted tile. They pass through `staged`, which may be what held the codes until now. `to` may
+ * be `from`. */
+DEVICE void write_values_by_origin(sort_value *to, const sort_value *from, uint32_t size, int items, sort_value *staged,
+                                   const uint16_t *origins)
+{
+    sort_value values[MOST_ITEMS];
+    load_values(values, items, from, size, 0);
+    sync_block();
+    store_values(staged, values, items, (uint32_t)items * BLOCK_THREADS);
+    sync_block();
+    UNROLL
+    for (uint32_t i = 0; i < (uint32_t)items; i++)
+        if (i * BLOCK_THREADS + thread_index() < size)
+            (to + thread_index())[i * BLOCK_THREADS] = staged[origins[i * BLOCK_THREADS + thread_index()] / 2];
 }

@@ -1,17 +1,46 @@
-/* How a code becomes a digit. */
+/* How a code becomes a digit: by its bits for the LSD sorts, and by its place in a range for hybrid. */
 #pragma once
 
 #include "algorithms/block/order.h"
+#include "algorithms/block/range.h"
 #include "algorithms/tuning.h"
 
+/* A rule's kind is always a constant where it is used, so only one branch of digit_of is compiled. */
+typedef enum {
+    BY_BITS,
+    BY_RANGE,
+    BY_GUESSED_RANGE, /* codes may lie outside the range, and its parts may be cells of a table of digits */
+} digit_kind;
+
+enum { DIGIT_FRACTION = 6 };
+
 typedef struct {
+    digit_kind kind;
     key_order order;
     uint32_t shift, mask;
+    linear_map map;
+    const uint8_t *table; /* in shared memory */
+    bool uses_table;
 } digit_rule;
 
 DEVICE uint32_t digit_of(sort_key code, const digit_rule *rule)
 {
-    return (uint32_t)(tied_code(code, rule->order) >> rule->shift) & rule->mask;
+    if (rule->kind == BY_BITS)
+        return (uint32_t)(tied_code(code, rule->order) >> rule->shift) & rule->mask;
+    code = ranked_code(code, rule->order);
+    if (rule->kind == BY_RANGE)
+        return position_of(code, &rule->map) >> DIGIT_FRACTION;
+    const uint32_t part = position_of(clamp_to(code, &rule->map), &rule->map) >> DIGIT_FRACTION;
+    return rule->uses_table ? rule->table[part] : part;
+}
+
+/* A code whose digit is no less than any key's. */
+DEVICE sort_key padding_code(const digit_rule *rule)
+{
+    if (rule->kind != BY_RANGE)
+        return KEY_MAX;
+    const sort_key last = (rule->map.base + rule->map.span) | ~rule->order.mask;
+    return tied_code(last, rule->order) == last ? last : last - 1;
 }
 
 /* The same rule, but digits are worked out again: one kept per key across a barrier would halve the tile. */
@@ -21,6 +50,8 @@ DEVICE digit_rule fresh_rule(const digit_rule *rule)
     const uint32_t zero = opaque_zero();
     fresh.shift ^= zero;
     fresh.order.minus_zero ^= zero;
+    fresh.map.base ^= (sort_key)((uint64_t)zero << 32 | zero);
+    fresh.map.lift ^= zero;
     return fresh;
 }
 
@@ -31,7 +62,7 @@ HOST_DEVICE uint32_t digit_places(uint32_t begin_bit, uint32_t end_bit)
 
 HOST_DEVICE digit_rule rule_for_place(key_order order, uint32_t begin_bit, uint32_t end_bit, uint32_t place)
 {
-    const uint32_t shift = begin_bit + place * DIGIT_BITS;
-    const digit_rule rule = {order, shift, (1U << LESSER(end_bit - shift, (uint32_t)DIGIT_BITS)) - 1};
+    const uint32_t shift = begin_bit + place * DIGIT_BITS, bits = LESSER(end_bit - shift, (uint32_t)DIGIT_BITS);
+    const digit_rule rule = {BY_BITS, order, shift, (1U << bits) - 1, {0, 0, 0, 0, 0, 0}, NULL, false};
     return rule;
 }

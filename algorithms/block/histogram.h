@@ -12,15 +12,6 @@ typedef struct {
     alignas(16) uint32_t counters[DIGITS][WARP_LANES];
 } histogram_memory;
 
-DEVICE void clear_quads(void *memory, uint32_t bytes)
-{
-    const quad zero = {{0, 0, 0, 0}};
-    UNROLL
-    for (uint32_t first = 0; first < bytes / sizeof zero; first += BLOCK_THREADS)
-        if (first + thread_index() < bytes / sizeof zero)
-            ((quad *)memory)[first + thread_index()] = zero;
-}
-
 /* `bits` has the lowest place in its lowest bits. */
 DEVICE void count_places(histogram_memory *memory, sort_key bits)
 {

@@ -60,11 +60,12 @@ DEVICE void order_pair(network_element *low, network_element *high, sort_key mas
     *high = pick_element(a, b, true, mask);
 }
 
-DEVICE network_element shuffle_element_xor(network_element element, uint32_t distance)
+DEVICE network_element shuffle_element(network_element element, uint32_t lane)
 {
-    element.code = shuffle_key_xor(element.code, distance);
+    const uint64_t high = KEY_BITS == 64 ? shuffle((uint32_t)((uint64_t)element.code >> 32), lane) : 0;
+    element.code = (sort_key)(high << 32 | shuffle((uint32_t)element.code, lane));
     if (SHOWS_TIES)
-        element.position = shuffle_xor(element.position, distance);
+        element.position = shuffle(element.position, lane);
     return element;
 }
 
@@ -82,7 +83,7 @@ DEVICE void step_across_lanes(network_element *elements, int register_bits, int 
     const bool greater = lane_index() >> bit & 1;
     UNROLL
     for (int i = 0; i < 1 << register_bits; i++)
-        elements[i] = pick_element(elements[i], shuffle_element_xor(elements[i], partner), greater, mask);
+        elements[i] = pick_element(elements[i], shuffle_element(elements[i], lane_index() ^ partner), greater, mask);
 }
 
 /* The steps on register bits from below `end_bit` down to `low_bit`. */
@@ -115,7 +116,7 @@ DEVICE void sort_subgroup(network_element *elements, int register_bits, int lane
         UNROLL
         for (int i = 0; i < 1 << register_bits; i++)
             if (i >> top & 1)
-                elements[i] = shuffle_element_xor(elements[i], (1U << lane_bits) - 1);
+                elements[i] = shuffle_element(elements[i], lane_index() ^ ((1U << lane_bits) - 1));
         step_in_registers(elements, register_bits, top, (2 << top) - 1, mask);
         merge_in_registers(elements, register_bits, top, 0, mask);
         merge_across_lanes(elements, register_bits, lane_bits, mask);

@@ -7,6 +7,7 @@ typedef struct {
     sort_key flip;                  /* the sign bit for signed types, and every bit for descending order */
     sort_key flip_negative;         /* negative floats also turn their magnitude round */
     sort_key minus_zero, plus_zero; /* the codes of a float's two zeros; both 0 for integers */
+    sort_key mask;                  /* the bits that are compared */
 } key_order;
 
 HOST_DEVICE sort_key flip_if_negative(sort_key key, key_order order)
@@ -30,15 +31,22 @@ HOST_DEVICE bool transforms_keys(key_order order)
     return (order.flip | order.flip_negative) != 0;
 }
 
-/* The code by which a key is ranked: where ties show, -0 counts as +0. */
+/* Where ties show, -0 counts as +0. */
 HOST_DEVICE sort_key tied_code(sort_key code, key_order order)
 {
     return SHOWS_TIES && code == order.minus_zero ? order.plus_zero : code;
 }
 
+/* The number by which a key is ranked. */
+HOST_DEVICE sort_key ranked_code(sort_key code, key_order order)
+{
+    return SHOWS_TIES ? tied_code(code, order) & order.mask : code;
+}
+
 static inline key_order order_of(const gpusort_job *job)
 {
-    key_order order = {(type_is_signed(job->type) ? KEY_SIGN : 0) ^ (job->descending ? KEY_MAX : 0), 0, 0, 0};
+    key_order order = {(type_is_signed(job->type) ? KEY_SIGN : 0) ^ (job->descending ? KEY_MAX : 0), 0, 0, 0,
+                       KEY_MAX >> job->skip_high_bits & KEY_MAX << job->skip_low_bits};
     if (type_is_float(job->type)) {
         order.flip_negative = KEY_MAX ^ KEY_SIGN;
         order.minus_zero = encode_key(KEY_SIGN, order);

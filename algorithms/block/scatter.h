@@ -41,11 +41,12 @@ typedef struct {
     sort_value values[LENGTH_IF(HAS_VALUES, TILE_KEYS)];
 } scatter_memory;
 
-/* A short tile is padded with the greatest code. Stable ranking puts that behind every key, and it is never written. */
+/* A short tile is padded with the last digit. Stable ranking puts that behind every key, and it is never written. */
 DEVICE void load_tile(tile_items *items, const radix_pass *pass, tile_span tile)
 {
     const sort_arrays from = arrays_from(pass->from, tile.first);
-    load_codes(items->codes, TILE_ITEMS, from.keys, tile.size, KEY_MAX, pass->reads_keys, pass->rule.order);
+    load_codes(items->codes, TILE_ITEMS, from.keys, tile.size, padding_code(&pass->rule), pass->reads_keys,
+               pass->rule.order);
     if (HAS_VALUES)
         load_values(items->values, TILE_ITEMS, from.values, tile.size, 0);
 }

@@ -25,9 +25,3 @@ HOST_DEVICE sort_arrays task_buffer(const sort_task *task, uint32_t index)
 {
     return index ? task->second : task->first;
 }
-
-/* The bits that take part in the comparison. */
-HOST_DEVICE sort_key task_mask(const sort_task *task)
-{
-    return KEY_MAX >> (KEY_BITS - (task->end_bit - task->begin_bit)) << task->begin_bit;
-}

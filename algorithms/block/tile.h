@@ -22,12 +22,18 @@ DEVICE uint32_t first_slot(int items)
     return warp_index() * WARP_LANES * (uint32_t)items + lane_index();
 }
 
+/* Item i is a key, not padding, if WARP_LANES * i is less than this. */
+DEVICE int room_for_items(int items, uint32_t size)
+{
+    return (int)size - (int)first_slot(items);
+}
+
 /* Slots from `size` on are filled with `padding`. A warp whose part is whole tests no bounds. */
 #define DEFINE_LOAD(name, type)                                                              \
     DEVICE void name(type into[], int items, const type from[], uint32_t size, type padding) \
     {                                                                                        \
         const uint32_t slot = first_slot(items);                                             \
-        const int room = (int)size - (int)slot;                                              \
+        const int room = room_for_items(items, size);                                        \
         if (room + (int)lane_index() >= items * WARP_LANES) {                                \
             UNROLL                                                                           \
             for (int i = 0; i < items; i++)                                                  \
@@ -71,7 +77,7 @@ DEVICE void load_codes(sort_key *codes, int items, const sort_key *from, uint32_
     DEVICE void name(type to[], const type from[], int items, uint32_t size) \
     {                                                                        \
         const uint32_t slot = first_slot(items);                             \
-        const int room = (int)size - (int)slot;                              \
+        const int room = room_for_items(items, size);                        \
         UNROLL                                                               \
         for (int i = 0; i < items; i++)                                      \
             if (i * WARP_LANES < room)                                       \
@@ -79,3 +85,13 @@ DEVICE void load_codes(sort_key *codes, int items, const sort_key *from, uint32_
     }
 DEFINE_STORE(store_keys, sort_key)
 DEFINE_STORE(store_values, sort_value)
+
+/* Zeroes shared memory. */
+DEVICE void clear_quads(void *memory, uint32_t bytes)
+{
+    const quad zero = {{0, 0, 0, 0}};
+    UNROLL
+    for (uint32_t first = 0; first < bytes / sizeof zero; first += BLOCK_THREADS)
+        if (first + thread_index() < bytes / sizeof zero)
+            ((quad *)memory)[first + thread_index()] = zero;
+}

@@ -44,8 +44,3 @@ HOST_DEVICE sort_arrays arrays_from(sort_arrays arrays, size_t first)
         arrays.values += first;
     return arrays;
 }
-
-DEVICE sort_key shuffle_key_xor(sort_key key, uint32_t distance)
-{
-    return KEY_BITS == 32 ? shuffle_xor((uint32_t)key, distance) : (sort_key)shuffle_xor_64(key, distance);
-}

@@ -61,17 +61,11 @@ DEVICE uint32_t shuffle_xor(uint32_t value, uint32_t distance)
     return shuffle(value, thread_index() ^ distance);
 }
 
-/* A lane with no source keeps its own value, here and in shuffle_down. */
+/* A lane with no source keeps its own value. */
 DEVICE uint32_t shuffle_up(uint32_t value, uint32_t distance)
 {
     const uint32_t lane = thread_index() % WARP_LANES;
     return shuffle(value, lane >= distance ? lane - distance : lane);
-}
-
-DEVICE uint32_t shuffle_down(uint32_t value, uint32_t distance)
-{
-    const uint32_t lane = thread_index() % WARP_LANES;
-    return shuffle(value, lane + distance < WARP_LANES ? lane + distance : lane);
 }
 
 /* The lanes whose value agrees with this lane's in the low `bits` bits. */
@@ -146,6 +140,17 @@ DEVICE uint32_t bit_length(uint32_t bits)
 DEVICE uint32_t byte_of(uint32_t word, uint32_t index)
 {
     return word >> 8 * index & 0xFF;
+}
+
+DEVICE uint32_t half_of_word(uint32_t word, bool high)
+{
+    return high ? word >> 16 : word & 0xFFFF;
+}
+
+/* The maximum of each half apart. */
+DEVICE uint32_t greater_halves(uint32_t a, uint32_t b)
+{
+    return GREATER(a >> 16, b >> 16) << 16 | GREATER(a & 0xFFFF, b & 0xFFFF);
 }
 
 DEVICE uint32_t multiply_high(uint32_t a, uint32_t b)

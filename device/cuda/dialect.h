@@ -67,11 +67,6 @@ DEVICE uint32_t shuffle_up(uint32_t value, uint32_t distance)
     return __shfl_up_sync(ALL_LANES, value, distance);
 }
 
-DEVICE uint32_t shuffle_down(uint32_t value, uint32_t distance)
-{
-    return __shfl_down_sync(ALL_LANES, value, distance);
-}
-
 /* Not a literal, which the assembler would fold. */
 static __constant__ uint32_t minus_one = ALL_LANES;
 
@@ -168,6 +163,16 @@ DEVICE uint32_t bit_length(uint32_t bits)
 DEVICE uint32_t byte_of(uint32_t word, uint32_t index)
 {
     return __byte_perm(word, 0, 0x4440 | index);
+}
+
+DEVICE uint32_t half_of_word(uint32_t word, bool high)
+{
+    return __byte_perm(word, 0, high ? 0x4432 : 0x4410);
+}
+
+DEVICE uint32_t greater_halves(uint32_t a, uint32_t b)
+{
+    return __vmaxu2(a, b);
 }
 
 DEVICE uint32_t multiply_high(uint32_t a, uint32_t b)

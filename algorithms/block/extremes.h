@@ -1,0 +1,60 @@
+/* The least and greatest code across a block. */
+#pragma once
+
+#include "algorithms/block/order.h"
+#include "algorithms/block/tile.h"
+
+/* Empty when `low` is above `high`. */
+typedef struct {
+    sort_key low, high;
+} code_range;
+
+typedef struct {
+    code_range of_warp[BLOCK_WARPS];
+} extremes_memory;
+
+DEVICE code_range empty_range(void)
+{
+    const code_range empty = {KEY_MAX, 0};
+    return empty;
+}
+
+DEVICE code_range widened(code_range range, sort_key low, sort_key high)
+{
+    const code_range wider = {LESSER(range.low, low), GREATER(range.high, high)};
+    return wider;
+}
+
+DEVICE sort_key warp_greatest(sort_key code)
+{
+    if (KEY_BITS == 32)
+        return warp_max((uint32_t)code);
+    const uint32_t own_high = (uint32_t)((uint64_t)code >> 32), high = warp_max(own_high);
+    return (sort_key)((uint64_t)high << 32 | warp_max(own_high == high ? (uint32_t)code : 0));
+}
+
+/* Holds one barrier. The caller puts another before `memory` is used again. */
+DEVICE code_range block_extremes(extremes_memory *memory, code_range own)
+{
+    const code_range of_warp = {(sort_key)~warp_greatest(~own.low), warp_greatest(own.high)};
+    if (lane_index() == 0)
+        memory->of_warp[warp_index()] = of_warp;
+    sync_block();
+    const code_range part = memory->of_warp[lane_index() % BLOCK_WARPS];
+    const code_range whole = {(sort_key)~warp_greatest(~part.low), warp_greatest(part.high)};
+    return whole;
+}
+
+/* Of the ranked codes of a tile of `size` keys. */
+DEVICE code_range tile_extremes(extremes_memory *memory, const sort_key *codes, int items, uint32_t size,
+                                key_order order)
+{
+    const int room = room_for_items(items, size);
+    code_range own = empty_range();
+    UNROLL
+    for (int i = 0; i < items; i++) {
+        const sort_key code = ranked_code(codes[i], order);
+        own = i * WARP_LANES < room ? widened(own, code, code) : own;
+    }
+    return block_extremes(memory, own);
+}

@@ -1,0 +1,91 @@
+/* Unstable ranking of a tile with two shared atomics per key and no bank conflicts, whatever the digits.
+ *
+ * Each lane has counters of its own, in its own bank, which it shares with the same lane of the other warps. Two digits
+ * share a word. Counters count bytes, so that what an atomic returns is an address in the staged tile. */
+#pragma once
+
+#include "algorithms/block/rank.h"
+
+static_assert(TILE_KEYS * sizeof(sort_key) <= UINT16_MAX, "a tile's bytes must fit half a word");
+
+typedef struct {
+    alignas(16) uint32_t counters[DIGITS / 2][WARP_LANES];
+    scan_memory scan;
+} lane_rank_memory;
+
+enum { LANE_RANK_QUADS = WARP_LANES / 2 / 4 }; /* threads 2r and 2r + 1 each take half of row r */
+
+/* Neighbouring threads start at different quads, to be in different banks. The order within a digit is free. */
+DEVICE quad *own_counter_quad(lane_rank_memory *memory, uint32_t i)
+{
+    return (quad *)memory->counters + thread_index() * LANE_RANK_QUADS + ((i + thread_index() / 2) % LANE_RANK_QUADS);
+}
+
+DEVICE bool owns_counters(uint32_t digits)
+{
+    return thread_index() / 2 * 2 < digits;
+}
+
+/* For digits below `digits`. A barrier must follow. */
+DEVICE void clear_lane_counters(lane_rank_memory *memory, uint32_t digits)
+{
+    const quad zero = {{0, 0, 0, 0}};
+    UNROLL
+    for (uint32_t i = 0; i < LANE_RANK_QUADS; i++)
+        if (owns_counters(digits))
+            *own_counter_quad(memory, i) = zero;
+}
+
+/* Takes room for `keys` keys, and returns its offset in bytes. Before the scan it only counts them. */
+DEVICE uint32_t take_lane_bytes(lane_rank_memory *memory, uint32_t digit, uint32_t keys)
+{
+    const uint32_t bytes = keys * (uint32_t)sizeof(sort_key);
+    const uint32_t both = atomic_add(&memory->counters[digit / 2][lane_index()], digit % 2 ? bytes << 16 : bytes);
+    return half_of_word(both, digit % 2);
+}
+
+/* The same for one key or none per lane, where a row's keys mostly share a digit, as they do in sorted input. Lane 0
+ * takes room for all who share its digit; their own counters would stage them all in one bank. */
+DEVICE uint32_t take_row_bytes(lane_rank_memory *memory, uint32_t digit, bool is_key)
+{
+    const bool follows = shuffle(digit, 0) == digit && is_key;
+    const uint32_t followers = warp_ballot(follows);
+    const uint32_t own = take_lane_bytes(memory, digit, lane_index() == 0 ? count_ones(followers) : is_key && !follows);
+    const uint32_t first = shuffle(own, 0);
+    return follows ? first + count_ones(followers & ((1U << lane_index()) - 1)) * (uint32_t)sizeof(sort_key) : own;
+}
+
+/* Follows the counting and a barrier. Returns the run of this thread's digit, and leaves in each counter the offset of
+ * its first key. A barrier must follow. */
+DEVICE digit_run scan_lane_counters(lane_rank_memory *memory, uint32_t digits)
+{
+    const bool odd = thread_index() % 2;
+    uint32_t own = 0;
+    if (owns_counters(digits)) {
+        UNROLL
+        for (uint32_t i = 0; i < LANE_RANK_QUADS; i++) {
+            const quad counts = *own_counter_quad(memory, i);
+            own += counts.word[0] + counts.word[1] + counts.word[2] + counts.word[3];
+        }
+    }
+    const uint32_t other = shuffle_xor(own, 1), row = own + other, bytes = half_of_word(row, odd);
+    const uint32_t start = block_scan(&memory->scan, bytes).before;
+
+    const uint32_t even_start = odd ? start - half_of_word(row, false) : start;
+    uint32_t next = even_start * 0x10001 + (row << 16) + (odd ? other : 0);
+    if (owns_counters(digits)) {
+        UNROLL
+        for (uint32_t i = 0; i < LANE_RANK_QUADS; i++) {
+            const quad counts = *own_counter_quad(memory, i); /* again, since the keys fill the registers */
+            quad starts;
+            UNROLL
+            for (int word = 0; word < 4; word++) {
+                starts.word[word] = next;
+                next += counts.word[word];
+            }
+            *own_counter_quad(memory, i) = starts;
+        }
+    }
+    const digit_run run = {start / (uint32_t)sizeof(sort_key), bytes / (uint32_t)sizeof(sort_key)};
+    return run;
+}

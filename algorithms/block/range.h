@@ -1,0 +1,56 @@
+/* Cuts a range of codes into any number of equal parts, with one multiplication per code. */
+#pragma once
+
+#include "algorithms/block/types.h"
+
+/* A code's offset from `base` is shifted to the top of a word and scaled. That gives its position: the number of its
+ * part, and below it `fraction` more bits, which the user picks so that a mask turns a position into an address. */
+typedef struct {
+    sort_key base, span;
+    uint32_t shift, scale;
+    uint32_t stretch, lift; /* for 32-bit codes, the subtraction and the shift as one multiply-add */
+} linear_map;
+
+DEVICE uint32_t key_bit_length(sort_key code)
+{
+    const uint32_t high = (uint32_t)((uint64_t)code >> 32);
+    return high ? 32 + bit_length(high) : bit_length((uint32_t)code);
+}
+
+DEVICE uint32_t top_word(sort_key offset, uint32_t shift)
+{
+    return (uint32_t)(offset << shift >> (KEY_BITS - 32));
+}
+
+/* With at most 256 parts and 6 or more bits of fraction, a range of no more codes than parts gives each its own. */
+DEVICE linear_map map_over(sort_key low, sort_key high, uint32_t parts, uint32_t fraction)
+{
+    const float just_under_one = 1 - 0x1p-20F; /* outweighs the rounding, so that `high` stays in the last part */
+    const sort_key span = high - low, nonzero = GREATER(span, 1);
+    const uint32_t shift = KEY_BITS - key_bit_length(nonzero);
+    const float scale = (float)(parts << fraction) * 0x1p32F / (float)top_word(nonzero, shift) * just_under_one;
+    const uint32_t stretch = 1U << shift % 32;
+    const linear_map map = {low, span, shift, (uint32_t)scale, stretch, (0 - (uint32_t)low) * stretch};
+    return map;
+}
+
+DEVICE uint32_t position_of(sort_key code, const linear_map *map)
+{
+    const uint32_t word =
+        KEY_BITS == 32 ? (uint32_t)code * map->stretch + map->lift : top_word(code - map->base, map->shift);
+    return multiply_high(word, map->scale);
+}
+
+DEVICE sort_key clamp_to(sort_key code, const linear_map *map)
+{
+    return LESSER(GREATER(code, map->base), (sort_key)(map->base + map->span));
+}
+
+/* The least code at or past a position. False if the range has none. */
+DEVICE bool first_code_at(uint32_t position, const linear_map *map, sort_key *code)
+{
+    const uint64_t word = (((uint64_t)position << 32) + map->scale - 1) / map->scale;
+    const sort_key shifted = (sort_key)(word << (KEY_BITS - 32)), offset = shifted >> map->shift;
+    *code = map->base + offset + (sort_key)(offset << map->shift != shifted);
+    return word <= top_word(map->span, map->shift);
+}

@@ -1,0 +1,64 @@
+/* A tile of a parent, and the shared memory in which it is counted or split. */
+#pragma once
+
+#include "algorithms/block/lane_rank.h"
+#include "algorithms/block/scatter.h"
+#include "algorithms/hybrid/plan.h"
+
+typedef struct {
+#if SHOWS_TIES
+    scatter_memory scatter;
+#else
+    lane_rank_memory rank;
+    uint32_t shifts[DIGITS];
+    sort_key staged[TILE_KEYS];
+#endif
+    extremes_memory extremes;
+    alignas(16) uint8_t table[TABLE_CELLS];
+} partition_memory;
+
+typedef struct {
+    parent *owner;
+    uint32_t *cursors;
+    uint32_t index; /* within the parent */
+    tile_span span;
+} parent_tile;
+
+DEVICE parent_tile find_tile(const hybrid_args *args, uint32_t level, uint32_t tile, bool scattering)
+{
+    const uint32_t index = level == 0 ? 0 : (scattering ? args->scatter_owners : args->tile_owners)[tile];
+    parent *owner = parent_at(args, level, index);
+    tile -= scattering ? owner->first_scatter : owner->first_tile;
+    const parent_tile found = {owner, cursors_of(args, level, index), tile,
+                               span_of_tile(tile, TILE_KEYS, owner->keys.size)};
+    return found;
+}
+
+DEVICE digit_rule rule_of(const hybrid_args *args, const parent *owner, const partition_memory *memory, bool at_root)
+{
+    const digit_rule rule = {at_root ? BY_GUESSED_RANGE : BY_RANGE, args->task.order, 0, 0, owner->map, memory->table,
+                             at_root && args->plan->uses_table};
+    return rule;
+}
+
+DEVICE void load_table(partition_memory *memory, const hybrid_args *args)
+{
+    ((uint64_t *)memory->table)[thread_index()] = ((const uint64_t *)args->plan->table)[thread_index()];
+    sync_block();
+}
+
+DEVICE void load_parent_tile(sort_key *codes, const hybrid_args *args, const parent_tile *tile, const digit_rule *rule)
+{
+    const bucket *keys = &tile->owner->keys;
+    load_codes(codes, TILE_ITEMS, arrays_of(args, keys).keys + tile->span.first, tile->span.size, padding_code(rule),
+               keys->raw, rule->order);
+}
+
+DEVICE void note_extremes(partition_memory *memory, const parent_tile *tile, const sort_key *codes, key_order order)
+{
+    const code_range range = tile_extremes(&memory->extremes, codes, TILE_ITEMS, tile->span.size, order);
+    if (thread_index() == 0) {
+        atomic_max_64(&tile->owner->inverted_low, (sort_key)~range.low);
+        atomic_max_64(&tile->owner->high, range.high);
+    }
+}

@@ -1,0 +1,140 @@
+/* What hybrid's phases tell each other. It all lives in scratch and is written on the device. */
+#pragma once
+
+#include "algorithms/block/digit.h"
+#include "algorithms/block/extremes.h"
+#include "algorithms/block/task.h"
+#include <math.h>
+
+enum {
+    /* From the third level on, a bucket's range shrinks by 7 bits or more each time. */
+    MOST_LEVELS = 4 + KEY_BITS / 7,
+    TABLE_CELLS = 2048,
+};
+
+/* Keys that are to lie side by side in the output. Each buffer goes on in a stretch of scratch, its spare room, whose
+ * slots are numbered from the job's count up. A bucket lies wholly in one or the other. */
+typedef struct {
+    code_range range; /* holds every ranked code; empty if unknown */
+    uint32_t slot, target, size;
+    uint16_t buffer;
+    uint16_t raw; /* keys, not yet codes */
+} bucket;
+
+/* A bucket too large for the finish, which a level splits into children in the other buffer. */
+typedef struct {
+    bucket keys;
+    linear_map map;
+    uint32_t parts;
+    uint32_t region;           /* the first slot of the children, when their sizes are known */
+    uint32_t first_room, room; /* or else child d gets `room` slots from first_room + d * room on; 0 for no guess */
+    uint32_t first_tile, first_scatter;
+    uint64_t inverted_low, high; /* the extremes seen so far, in a form that atomic_max keeps */
+} parent;
+
+/* The lengths of a level's lists. */
+typedef struct {
+    uint32_t parents, tiles, scatters, leaves;
+} level_sizes;
+
+typedef struct {
+    level_sizes levels[MOST_LEVELS + 1];
+    uint32_t hands_over, uses_table;
+    alignas(16) uint8_t table[TABLE_CELLS]; /* the root's digit for each cell of its range */
+} hybrid_plan;
+
+typedef struct {
+    sort_task task;
+    hybrid_plan *plan;
+    parent *parents;                        /* [level % 2][most_parents] */
+    uint32_t *tile_owners;                  /* [tile]: the parent that each tile of this level belongs to */
+    uint32_t *scatter_owners;               /* the same, for the parents that have yet to be scattered */
+    uint32_t *early_cursors, *late_cursors; /* [parent][digit], for the first two levels and for the others */
+    uint32_t *status;                       /* [tile][digit], where ties show */
+    bucket *leaves;
+    sort_key *first_spare, *second_spare;
+    uint32_t first_spare_keys, second_spare_keys; /* 0 where the job allows no guess */
+    uint32_t most_parents, most_early_parents;
+    uint32_t leaf_target; /* the mean size that a split aims at */
+    uint32_t merge_limit; /* small children merge up to this size */
+    uint32_t result;
+    bool staged; /* the first two levels have launches of their own, and share one finish */
+} hybrid_args;
+
+DEVICE parent *parent_at(const hybrid_args *args, uint32_t level, uint32_t index)
+{
+    return &args->parents[level % 2 * args->most_parents + index];
+}
+
+DEVICE uint32_t *cursors_of(const hybrid_args *args, uint32_t level, uint32_t index)
+{
+    return (level < 2 ? args->early_cursors + level * DIGITS : args->late_cursors) + (size_t)index * DIGITS;
+}
+
+DEVICE uint32_t *leaf_count(const hybrid_args *args, uint32_t level)
+{
+    return &args->plan->levels[args->staged ? GREATER(level, 1) : level].leaves;
+}
+
+DEVICE sort_key *spare_of(const hybrid_args *args, uint32_t buffer)
+{
+    return buffer ? args->second_spare : args->first_spare;
+}
+
+DEVICE sort_arrays arrays_of(const hybrid_args *args, const bucket *keys)
+{
+    sort_arrays arrays = arrays_from(task_buffer(&args->task, keys->buffer), LESSER(keys->slot, args->task.count));
+    if (!SHOWS_TIES && keys->slot >= args->task.count)
+        arrays.keys = spare_of(args, keys->buffer) + (keys->slot - args->task.count);
+    arrays.keys = (sort_key *)anchored(arrays.keys);
+    return arrays;
+}
+
+DEVICE uint32_t tiles_in(uint32_t keys)
+{
+    return (keys + TILE_KEYS - 1) / TILE_KEYS;
+}
+
+/* How far a count with this mean may stray: `sigmas` deviations of a random one, and a little for a gentle slope. */
+HOST_DEVICE float leeway(float mean, float sigmas)
+{
+    return sigmas * sqrtf(mean) + mean / 200;
+}
+
+/* The room for one of `parts` even children. One in 300,000 is larger, and then only its parent is split again. */
+HOST_DEVICE uint32_t room_for(uint32_t size, uint32_t parts)
+{
+    const float mean = (float)size / (float)parts;
+    return (uint32_t)(mean + leeway(mean, 4.5F)) + 1;
+}
+
+/* The root's children get more: its range has empty margins, and a failure costs a whole pass. */
+HOST_DEVICE uint32_t root_room_for(uint32_t size, uint32_t parts)
+{
+    return room_for(size, parts) + size / parts / 100;
+}
+
+/* For even keys: one level if that is enough, else two of about the same fan-out. */
+HOST_DEVICE uint32_t root_parts_for(uint32_t size, uint32_t leaf_target)
+{
+    const uint32_t leaves = (size + leaf_target - 1) / leaf_target, root = (uint32_t)sqrtf((float)leaves) + 1;
+    return leaves <= ONE_LEVEL_PARTS ? GREATER(leaves, 2)
+                                     : LESSER(GREATER(root, (uint32_t)LEAST_ROOT_PARTS), (uint32_t)DIGITS);
+}
+
+/* A parent that is to be counted before it is split. */
+DEVICE parent counted_parent(bucket keys, uint32_t parts)
+{
+    const parent made = {
+        keys, map_over(keys.range.low, keys.range.high, parts, DIGIT_FRACTION), parts, keys.target, 0, 0, 0, 0, 0, 0};
+    return made;
+}
+
+/* A guess skips the count, and with it the search for the extremes. */
+DEVICE void guess_rooms(parent *made, uint32_t first_room, uint32_t room)
+{
+    made->first_room = first_room;
+    made->room = room;
+    made->inverted_low = (sort_key)~made->keys.range.low;
+    made->high = made->keys.range.high;
+}
