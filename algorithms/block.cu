@@ -54,7 +54,7 @@ KERNEL(block_by_tiles, BLOCK_THREADS, 1, block_args, scatter_memory)
     for (uint32_t place = 0; place < places; place++) {
         const radix_pass pass = pass_of(&args.task, place, place % 2, place == 0, place == places - 1);
         const uint32_t total = block_count_digits(shared->rank.counters[0], &pass, 0, count);
-        size_t output_start = block_scan(&shared->rank.scan, total).before;
+        size_t output_start = block_sum_before(&shared->rank.scan, total);
         for (size_t tile = 0; tile * TILE_KEYS < count; tile++)
             output_start += scatter_tile(shared, &pass, span_of_tile(tile, TILE_KEYS, count), output_start);
     }

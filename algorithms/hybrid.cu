@@ -14,8 +14,22 @@
 /* Zeroes `parents` parents' cursors, with the grid's blocks from `first_block` on. */
 DEVICE void clear_cursors(uint32_t *cursors, uint32_t parents, uint32_t first_block)
 {
+    NO_UNROLL
     for (uint32_t index = block_index() - first_block; index < parents; index += grid_blocks() - first_block)
         cursors[(size_t)index * DIGITS + thread_index()] = 0;
+}
+
+typedef union {
+    partition_memory partition;
+    settle_memory settle;
+    finish_memory finish;
+} level_memory;
+
+DEVICE void settle_and_scatter(level_memory *memory, const hybrid_args *args, uint32_t level, bool at_root)
+{
+    settle_level(&memory->settle, args, level);
+    sync_grid();
+    scatter_level(&memory->partition, args, level, at_root);
 }
 
 KERNEL(hybrid_sample, BLOCK_THREADS, 1, hybrid_args, sample_memory)
@@ -31,14 +45,9 @@ KERNEL(hybrid_attempt_1, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, partition_memo
     attempt_level(shared, &args, 0, true, true);
 }
 
-KERNEL(hybrid_settle_1, BLOCK_THREADS, 1, hybrid_args, settle_memory)
+KERNEL(hybrid_scatter_1, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, level_memory)
 {
-    settle_level(shared, &args, 0);
-}
-
-KERNEL(hybrid_scatter_1, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, partition_memory)
-{
-    scatter_level(shared, &args, 0, true);
+    settle_and_scatter(shared, &args, 0, true);
 }
 
 KERNEL(hybrid_attempt_2, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, partition_memory)
@@ -46,26 +55,15 @@ KERNEL(hybrid_attempt_2, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, partition_memo
     attempt_level(shared, &args, 1, false, true);
 }
 
-KERNEL(hybrid_settle_2, BLOCK_THREADS, 1, hybrid_args, settle_memory)
+KERNEL(hybrid_scatter_2, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, level_memory)
 {
-    settle_level(shared, &args, 1);
+    settle_and_scatter(shared, &args, 1, false);
 }
 
-KERNEL(hybrid_scatter_2, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, partition_memory)
-{
-    scatter_level(shared, &args, 1, false);
-}
-
-KERNEL(hybrid_finish, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, finish_memory)
+KERNEL(hybrid_finish, BLOCK_THREADS, FINISH_BLOCKS, hybrid_args, finish_memory)
 {
     finish_level(shared, &args, 1);
 }
-
-typedef union {
-    partition_memory partition;
-    settle_memory settle;
-    finish_memory finish;
-} level_memory;
 
 /* The leaves of one level and the parents of the next lie apart, so no barrier stands between their phases. */
 KERNEL(hybrid_levels, BLOCK_THREADS, 2, hybrid_args, level_memory)
@@ -94,8 +92,9 @@ KERNEL(hybrid_levels, BLOCK_THREADS, 2, hybrid_args, level_memory)
 
 KERNEL(hybrid_one_leaf, BLOCK_THREADS, 1, hybrid_args, finish_memory)
 {
-    const bucket leaf = {empty_range(), 0, 0, (uint32_t)args.task.count, 0, true};
+    const bucket leaf = whole_input(&args, empty_range());
     finish_leaf(shared, &args, &leaf);
+    await_sent_quads();
 }
 
 /* Rooms make the second buffer the cheaper place for the result; without them it is the first, as for onesweep. */
@@ -108,7 +107,8 @@ static void size_spare_rooms(hybrid_args *args)
 {
     const uint32_t count = (uint32_t)args->task.count, parts = root_parts_for(count, args->leaf_target);
     const uint32_t room = root_room_for(count, parts), leaves = (uint32_t)divide_up(count, args->leaf_target) + parts;
-    args->second_spare_keys = count % room + parts * room - count;
+    /* The device picks the fan-out. The most parts need the most leeway, and the fewest lose the most to alignment. */
+    args->second_spare_keys = DIGITS * root_room_for(count, DIGITS) - last_line_end(count) + room;
     if (args->result == 1)
         args->first_spare_keys = leaves * room_for(count, leaves) - count + room + room / 4;
 }
@@ -139,7 +139,7 @@ static hybrid_args lay_out(const gpusort_job *job, scratch_arena *arena)
     /* Two merged leaves in a row exceed the limit, and only a parent or a large child breaks the row. */
     const size_t large = job->count / LEAF_KEYS, parents = GREATER(large, can_guess(job) ? (size_t)DIGITS : 0);
     const size_t tiles = job->count / TILE_KEYS + parents,
-                 leaves = 2 * job->count / args.merge_limit + 3 * parents + DIGITS;
+                 leaves = job->count / LESSER(args.merge_limit / 2, (uint32_t)LEAST_FILL_KEYS) + 3 * parents + DIGITS;
     args.most_parents = (uint32_t)parents;
     args.most_early_parents = (uint32_t)LESSER(parents, (size_t)DIGITS);
     args.plan = ARENA_ARRAY(arena, hybrid_plan, 1);
@@ -149,6 +149,8 @@ static hybrid_args lay_out(const gpusort_job *job, scratch_arena *arena)
     args.early_cursors = ARENA_ARRAY(arena, uint32_t, (1 + (size_t)args.most_early_parents) * DIGITS);
     args.status = ARENA_ARRAY(arena, uint32_t, SHOWS_TIES * tiles * DIGITS);
     args.leaves = ARENA_ARRAY(arena, bucket, leaves);
+    if (CAN_NARROW && args.first_spare_keys)
+        args.pieces = ARENA_ARRAY(arena, narrow_piece, (size_t)DIGITS * DIGITS);
     args.first_spare = ARENA_ARRAY(arena, sort_key, args.first_spare_keys);
     /* The root's rooms are empty again before the third level begins. */
     args.second_spare = (sort_key *)arena_take(
@@ -181,18 +183,16 @@ static void launch_levels(device_queue *queue, const hybrid_args *args)
 {
     enum { CLEARING_BLOCKS = TUNED(32, 2) };
     const size_t blocks = divide_up(args->task.count, args->leaf_target);
-    const device_grid grid = grid_of(blocks, GRID_RESIDENT);
+    const device_grid grid = grid_of(blocks, GRID_RESIDENT), together = grid_of(blocks, GRID_TOGETHER);
     launch_hybrid_sample(queue, grid_of(1 + LESSER(blocks, (size_t)CLEARING_BLOCKS), GRID_EXACT), *args);
     if (args->staged) {
         launch_hybrid_attempt_1(queue, grid, *args);
-        launch_hybrid_settle_1(queue, grid_of(1, GRID_EXACT), *args);
-        launch_hybrid_scatter_1(queue, grid, *args);
+        launch_hybrid_scatter_1(queue, together, *args);
         launch_hybrid_attempt_2(queue, grid, *args);
-        launch_hybrid_settle_2(queue, grid_of(args->most_early_parents, GRID_RESIDENT), *args);
-        launch_hybrid_scatter_2(queue, grid, *args);
+        launch_hybrid_scatter_2(queue, together, *args);
         launch_hybrid_finish(queue, grid, *args);
     }
-    launch_hybrid_levels(queue, grid_of(blocks, GRID_TOGETHER), *args);
+    launch_hybrid_levels(queue, together, *args);
 }
 
 static int sort(const gpusort_job *job, int *result)

@@ -21,7 +21,7 @@ enum {
 
     /* A tile's keys and values sit in registers and then in shared memory, and fill what three blocks per SM leave. */
     TILE_ITEMS = TUNED(ITEM_BYTES == 4    ? 40
-                       : ITEM_BYTES == 8  ? 22
+                       : ITEM_BYTES == 8  ? (HAS_VALUES ? 22 : 20)
                        : ITEM_BYTES == 12 ? 13
                                           : 11,
                        2),
@@ -42,13 +42,16 @@ enum {
 enum {
     /* A thread's window in the finish is an odd number of vector loads, so that lanes start in different banks. */
     WINDOW_KEYS = TUNED(KEY_BITS == 32 && !SHOWS_TIES ? 36 : 18, 4),
-    LEAF_ITEMS = TUNED(WINDOW_KEYS == 36 ? 35 : 18, 2),
-    LEAF_KEYS = TUNED(WINDOW_KEYS == 36 ? 8960 : 4478, 512), /* what the windows cover */
-    BIN_QUADS = TUNED(WINDOW_KEYS == 36 ? 5 : 3, 1), /* of bins per thread: odd, and a little over a bin per key */
+    LEAF_ITEMS = TUNED(WINDOW_KEYS, 4),
+    LEAF_KEYS = TUNED(WINDOW_KEYS == 36 ? 8960 : 4478, 512),     /* what the windows cover */
+    FINISH_BLOCKS = KEY_BITS == 64 && SHOWS_TIES ? 2 : 3,        /* per SM */
+    BIN_QUADS = TUNED(KEY_BITS == 64 && !SHOWS_TIES ? 5 : 3, 1), /* of bins per thread; odd for the same reason */
 
     ONE_LEVEL_PARTS = TUNED(256, 4),    /* up to this many leaves come straight from the root */
     LEAST_ROOT_PARTS = TUNED(96, 3),    /* else at least this many parts, since one part's room is lost to alignment */
     LEAST_GUESSED_WIDTH = TUNED(64, 4), /* in codes; narrower parts are too unequal for equal rooms */
+    LEAST_NARROW_KEYS = TUNED(512, 40), /* per child, or runs and pieces get too short for narrow codes to pay */
+    LEAST_FILL_KEYS = TUNED(1024, 32),  /* per value, for a bucket to be written out from its counts */
     MISLED_ROOMS = TUNED(16, 2),        /* a child of the root this many rooms large shows that the sample was wrong */
 
     SAMPLE_ROWS = TUNED(16, 2), /* of one key per thread; a power of two */

@@ -17,8 +17,8 @@ DEVICE void sort_on_chip(sort_key *codes, int items, rank_memory *rank, sort_key
     for (int i = 0; i < items; i++)
         from[i] = 2 * (first_slot(items) + (uint32_t)i * WARP_LANES);
     NO_UNROLL
-    for (uint32_t place = 0;; place++) {
-        const digit_rule counted_by = rule_for_place(order, begin_bit, end_bit, place);
+    for (;; begin_bit += DIGIT_BITS) {
+        const digit_rule counted_by = rule_for_place(order, begin_bit, end_bit, 0);
         count_tile(rank, codes, items, &counted_by);
         const digit_rule rule = fresh_rule(&counted_by);
         UNROLL
@@ -29,7 +29,7 @@ DEVICE void sort_on_chip(sort_key *codes, int items, rank_memory *rank, sort_key
                 origins[at] = (uint16_t)from[i];
         }
         sync_block();
-        if (place + 1 == digit_places(begin_bit, end_bit))
+        if (begin_bit + DIGIT_BITS >= end_bit)
             return;
         UNROLL
         for (int i = 0; i < items; i++) {

@@ -45,16 +45,14 @@ DEVICE code_range block_extremes(extremes_memory *memory, code_range own)
     return whole;
 }
 
-/* Of the ranked codes of a tile of `size` keys. */
-DEVICE code_range tile_extremes(extremes_memory *memory, const sort_key *codes, int items, uint32_t size,
-                                key_order order)
+/* Of the ranked codes among each thread's first `held` items. */
+DEVICE code_range tile_extremes(extremes_memory *memory, const sort_key *codes, int items, int held, key_order order)
 {
-    const int room = room_for_items(items, size);
     code_range own = empty_range();
     UNROLL
     for (int i = 0; i < items; i++) {
         const sort_key code = ranked_code(codes[i], order);
-        own = i * WARP_LANES < room ? widened(own, code, code) : own;
+        own = i < held ? widened(own, code, code) : own;
     }
     return block_extremes(memory, own);
 }

@@ -44,15 +44,14 @@ DEVICE uint32_t take_lane_bytes(lane_rank_memory *memory, uint32_t digit, uint32
     return half_of_word(both, digit % 2);
 }
 
-/* The same for one key or none per lane, where a row's keys mostly share a digit, as they do in sorted input. Lane 0
- * takes room for all who share its digit; their own counters would stage them all in one bank. */
-DEVICE uint32_t take_row_bytes(lane_rank_memory *memory, uint32_t digit, bool is_key)
+/* The same for one key or none per lane, in input that has long runs of one digit, as sorted input does. When a whole
+ * row shares its digit, lane 0 takes room for all: their own counters would stage them in a single bank. */
+DEVICE uint32_t take_row_bytes(lane_rank_memory *memory, uint32_t digit, bool is_key, bool stages)
 {
-    const bool follows = shuffle(digit, 0) == digit && is_key;
-    const uint32_t followers = warp_ballot(follows);
-    const uint32_t own = take_lane_bytes(memory, digit, lane_index() == 0 ? count_ones(followers) : is_key && !follows);
-    const uint32_t first = shuffle(own, 0);
-    return follows ? first + count_ones(followers & ((1U << lane_index()) - 1)) * (uint32_t)sizeof(sort_key) : own;
+    const bool alike = !warp_ballot(shuffle(digit, 0) != digit || !is_key);
+    const uint32_t own = take_lane_bytes(memory, digit, alike ? (lane_index() == 0) * WARP_LANES : is_key);
+    const uint32_t first = stages ? shuffle(own, 0) : 0;
+    return alike ? first + lane_index() * (uint32_t)sizeof(sort_key) : own;
 }
 
 /* Follows the counting and a barrier. Returns the run of this thread's digit, and leaves in each counter the offset of
@@ -69,7 +68,7 @@ DEVICE digit_run scan_lane_counters(lane_rank_memory *memory, uint32_t digits)
         }
     }
     const uint32_t other = shuffle_xor(own, 1), row = own + other, bytes = half_of_word(row, odd);
-    const uint32_t start = block_scan(&memory->scan, bytes).before;
+    const uint32_t start = block_sum_before(&memory->scan, bytes);
 
     const uint32_t even_start = odd ? start - half_of_word(row, false) : start;
     uint32_t next = even_start * 0x10001 + (row << 16) + (odd ? other : 0);

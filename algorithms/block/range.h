@@ -22,15 +22,17 @@ DEVICE uint32_t top_word(sort_key offset, uint32_t shift)
     return (uint32_t)(offset << shift >> (KEY_BITS - 32));
 }
 
-/* With at most 256 parts and 6 or more bits of fraction, a range of no more codes than parts gives each its own. */
+/* A range of no more codes than parts gives each code its own part. One that is a power of two is cut exactly. */
 DEVICE linear_map map_over(sort_key low, sort_key high, uint32_t parts, uint32_t fraction)
 {
-    const float just_under_one = 1 - 0x1p-20F; /* outweighs the rounding, so that `high` stays in the last part */
     const sort_key span = high - low, nonzero = GREATER(span, 1);
     const uint32_t shift = KEY_BITS - key_bit_length(nonzero);
-    const float scale = (float)(parts << fraction) * 0x1p32F / (float)top_word(nonzero, shift) * just_under_one;
+    const uint32_t top = top_word(nonzero, shift), positions = parts << fraction;
+    const float width = (float)top + (float)GREATER(top_word(1, shift), 1);
+    uint32_t scale = (uint32_t)rough_quotient((float)positions * 0x1p32F, width);
+    scale -= multiply_high(top, scale) >= positions; /* rounding must not push `high` past the last part */
     const uint32_t stretch = 1U << shift % 32;
-    const linear_map map = {low, span, shift, (uint32_t)scale, stretch, (0 - (uint32_t)low) * stretch};
+    const linear_map map = {low, span, shift, scale, stretch, (0 - (uint32_t)low) * stretch};
     return map;
 }
 
@@ -44,6 +46,13 @@ DEVICE uint32_t position_of(sort_key code, const linear_map *map)
 DEVICE sort_key clamp_to(sort_key code, const linear_map *map)
 {
     return LESSER(GREATER(code, map->base), (sort_key)(map->base + map->span));
+}
+
+/* No part of a map of 32-bit codes holds more codes than this. */
+DEVICE uint64_t widest_part(const linear_map *map, uint32_t fraction)
+{
+    const uint64_t step = (uint64_t)map->scale << map->shift;
+    return (((uint64_t)1 << (32 + fraction)) + step - 1) / step;
 }
 
 /* The least code at or past a position. False if the range has none. */

@@ -37,17 +37,17 @@ DEVICE digit_run count_tile(rank_memory *memory, const sort_key *codes, int item
         atomic_add(&counters[digit_of(codes[i], rule)], 1);
     sync_block();
 
-    uint32_t before_warp[BLOCK_WARPS];
+    uint32_t before_warp[BLOCK_WARPS / 2] = {0}; /* two to a register */
     digit_run run = {0, 0};
     UNROLL
     for (int warp = 0; warp < BLOCK_WARPS; warp++) {
-        before_warp[warp] = run.count;
+        before_warp[warp / 2] += run.count << warp % 2 * 16;
         run.count += memory->counters[warp][thread_index()];
     }
-    run.start = block_scan(&memory->scan, run.count).before;
+    run.start = block_sum_before(&memory->scan, run.count);
     UNROLL
     for (int warp = 0; warp < BLOCK_WARPS; warp++)
-        memory->counters[warp][thread_index()] = run.start + before_warp[warp];
+        memory->counters[warp][thread_index()] = run.start + half_of_word(before_warp[warp / 2], warp % 2);
     sync_block();
     return run;
 }

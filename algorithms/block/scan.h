@@ -7,10 +7,6 @@ typedef struct {
     alignas(16) uint32_t warp_sums[BLOCK_WARPS];
 } scan_memory;
 
-typedef struct {
-    uint32_t before, total;
-} scan_result;
-
 DEVICE uint32_t warp_inclusive_sum(uint32_t value)
 {
     UNROLL
@@ -22,30 +18,35 @@ DEVICE uint32_t warp_inclusive_sum(uint32_t value)
     return value;
 }
 
-/* Holds one barrier. The caller puts another before `memory` is used again. */
-DEVICE scan_result block_scan(scan_memory *memory, uint32_t value)
+/* The sum of the values of the warps before `end`. */
+DEVICE uint32_t sum_of_warps(const scan_memory *memory, uint32_t end)
+{
+    return warp_sum(lane_index() < end ? memory->warp_sums[lane_index()] : 0);
+}
+
+/* The sum of the earlier threads' values. Holds one barrier; the caller puts another before the next scan. */
+DEVICE uint32_t block_sum_before(scan_memory *memory, uint32_t value)
 {
     const uint32_t inclusive = warp_inclusive_sum(value);
     if (lane_index() == WARP_LANES - 1)
         memory->warp_sums[warp_index()] = inclusive;
     sync_block();
-    scan_result result = {inclusive - value, 0};
-    UNROLL
-    for (uint32_t warp = 0; warp < BLOCK_WARPS; warp++) {
-        const uint32_t sum = memory->warp_sums[warp];
-        result.before += warp < warp_index() ? sum : 0;
-        result.total += sum;
-    }
-    return result;
+    return inclusive - value + sum_of_warps(memory, warp_index());
 }
 
-/* The sum of the earlier threads' values, for counts of keys. Leaves `memory` free for use. */
+/* The sum of all values in the last scan. */
+DEVICE uint32_t scan_total(const scan_memory *memory)
+{
+    return sum_of_warps(memory, BLOCK_WARPS);
+}
+
+/* The same for counts of keys. Leaves `memory` free for use. */
 DEVICE uint64_t block_sum_before_64(scan_memory *memory, uint64_t value)
 {
     enum { LOW_BITS = 20 }; /* the low parts of a block's values cannot overflow 32 bits */
-    const uint64_t low = block_scan(memory, (uint32_t)value & ((1U << LOW_BITS) - 1)).before;
+    const uint64_t low = block_sum_before(memory, (uint32_t)value & ((1U << LOW_BITS) - 1));
     sync_block();
-    const uint64_t high = block_scan(memory, (uint32_t)(value >> LOW_BITS)).before;
+    const uint64_t high = block_sum_before(memory, (uint32_t)(value >> LOW_BITS));
     sync_block();
     return (high << LOW_BITS) + low;
 }

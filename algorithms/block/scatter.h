@@ -106,15 +106,21 @@ DEVICE void write_runs(const scatter_memory *memory, const radix_pass *pass, uin
     }
 }
 
-/* All of the above, for a tile whose output is known. Returns how many keys have this thread's digit. */
+/* The rest, for a loaded tile whose output is known. Returns how many keys have this thread's digit. */
+DEVICE uint32_t scatter_items(scatter_memory *memory, const radix_pass *pass, const tile_items *items, uint32_t size,
+                              size_t output_start)
+{
+    const digit_run run = count_tile(&memory->rank, items->codes, TILE_ITEMS, &pass->rule);
+    direct_run(&memory->shifts, run, output_start);
+    stage_tile(memory, items, &pass->rule, pass->reads_keys && size == TILE_KEYS);
+    sync_block();
+    write_runs(memory, pass, size);
+    return run.count;
+}
+
 DEVICE uint32_t scatter_tile(scatter_memory *memory, const radix_pass *pass, tile_span tile, size_t output_start)
 {
     tile_items items;
     load_tile(&items, pass, tile);
-    const digit_run run = count_tile(&memory->rank, items.codes, TILE_ITEMS, &pass->rule);
-    direct_run(&memory->shifts, run, output_start);
-    stage_tile(memory, &items, &pass->rule, pass->reads_keys && tile.size == TILE_KEYS);
-    sync_block();
-    write_runs(memory, pass, tile.size);
-    return run.count;
+    return scatter_items(memory, pass, &items, tile.size, output_start);
 }

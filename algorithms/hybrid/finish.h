@@ -1,24 +1,24 @@
 /* Sorts a leaf on chip, whatever the width of its keys.
  *
- * A counting sort into more bins than there are keys leaves every key within a few places of home. Each thread then
- * takes a window of the result into registers, and k rounds of odd-even transposition sort all bins of up to k keys. A
- * leaf whose bins are too full for that gets an LSD sort instead. */
+ * A counting sort into about as many bins as there are keys leaves every key within a few places of home. Each thread
+ * then takes a window of the result into registers, and k rounds of odd-even transposition sort all bins of up to k
+ * keys. A leaf whose bins are too full for that gets an LSD sort instead. */
 #pragma once
 
 #include "algorithms/block/chip_sort.h"
 #include "algorithms/block/network.h"
-#include "algorithms/hybrid/plan.h"
+#include "algorithms/hybrid/leaf.h"
 
 enum {
     QUAD_KEYS = sizeof(quad) / sizeof(sort_key),
-    BIN_WORDS = BLOCK_THREADS * BIN_QUADS * 4, /* two bins share a word */
-    BIN_FRACTION = 1,
+    BINS = BLOCK_THREADS * BIN_QUADS * 4,
+    BIN_FRACTION = 2,
 
     /* A warp's last window is the next warp's first. Each keeps one side of it, and so sees the whole of its bins. */
-    WARP_WINDOWS = WARP_LANES - 1,
-    WINDOW_SPLIT = TUNED(WINDOW_KEYS / 2 / QUAD_KEYS * QUAD_KEYS, WINDOW_KEYS / 2),
+    WARP_STRIDE = (WARP_LANES - 1) * WINDOW_KEYS,
+    WINDOW_SPLIT = WINDOW_KEYS / 2 - ((int)WINDOW_KEYS > (int)WARP_LANES ? WINDOW_KEYS / 2 % QUAD_KEYS : 0),
     FULLEST_BIN = WINDOW_SPLIT + 1,
-    WINDOWED_KEYS = (BLOCK_WARPS * WARP_WINDOWS + 1) * WINDOW_KEYS,
+    WINDOWED_KEYS = BLOCK_WARPS * WARP_STRIDE + WINDOW_KEYS,
     STAGED_KEYS = (GREATER((int)WINDOWED_KEYS, LEAF_ITEMS *BLOCK_THREADS) + WARP_LANES + 7) / 8 * 8,
 };
 
@@ -27,7 +27,7 @@ static_assert(LEAF_KEYS <= LEAF_ITEMS * BLOCK_THREADS, "registers must hold a le
 
 typedef struct {
     union {
-        alignas(16) uint32_t bins[BIN_WORDS];
+        alignas(16) uint32_t bins[BINS];
         rank_memory rank;
     };
     union {
@@ -38,15 +38,9 @@ typedef struct {
     scan_memory scan;
     extremes_memory extremes;
     linear_map map;
-    uint32_t fullest_bin;
+    uint32_t next_leaf[2];        /* in turn, so that a barrier lies between a reading and the next writing */
+    uint32_t rounds[BLOCK_WARPS]; /* the most keys in a bin that reaches into each warp's windows */
 } finish_memory;
-
-/* Bins count bytes of the staged leaf. Before the scan this only counts. */
-DEVICE uint32_t take_bin_bytes(finish_memory *memory, sort_key code, const linear_map *map, key_order order)
-{
-    const uint32_t bin = position_of(ranked_code(code, order), map) >> BIN_FRACTION, bytes = sizeof(sort_key);
-    return half_of_word(atomic_add(&memory->bins[bin / 2], bin % 2 ? bytes << 16 : bytes), bin % 2);
-}
 
 DEVICE void stage_element(finish_memory *memory, uint32_t place, network_element element)
 {
@@ -64,68 +58,78 @@ DEVICE network_element staged_element(const finish_memory *memory, uint32_t plac
 DEVICE void bin_code(finish_memory *memory, const sort_key *codes, int i, const linear_map *map, key_order order,
                      bool stages)
 {
-    const uint32_t offset = take_bin_bytes(memory, codes[i], map, order);
+    /* A bin first counts keys, which the hardware does at once for lanes with the same bin, and then hands out bytes.
+     */
+    uint32_t *bin = &memory->bins[position_of(ranked_code(codes[i], order), map) >> BIN_FRACTION];
+    const uint32_t offset = atomic_add(bin, stages ? (uint32_t)sizeof(sort_key) : 1);
     if (!stages)
         return;
-    const network_element element = element_of(codes[i], first_slot(LEAF_ITEMS) + (uint32_t)i * WARP_LANES, order);
+    const network_element element = element_of(codes[i], (uint32_t)i * BLOCK_THREADS + thread_index(), order);
     *(sort_key *)((char *)memory->codes + offset) = element.code;
     if (SHOWS_TIES)
         memory->origins[offset / sizeof(sort_key)] = (uint16_t)element.position;
 }
 
-DEVICE void bin_codes(finish_memory *memory, const sort_key *codes, uint32_t size, key_order order, bool stages)
+/* Rows that every busy lane of the warp holds go several at once, with no test between their atomics. */
+DEVICE void bin_codes(finish_memory *memory, const leaf_items *items, key_order order, bool stages)
 {
-    const int room = room_for_items(LEAF_ITEMS, size);
+    enum { ROWS_AT_ONCE = TUNED(6, 2) };
+    static_assert(LEAF_ITEMS % ROWS_AT_ONCE == 0, "the rows must come out even");
     const linear_map map = memory->map;
     if (SHOWS_TIES)
         order.minus_zero ^= opaque_zero();
-    if (room + (int)lane_index() >= LEAF_ITEMS * WARP_LANES) {
-        UNROLL
-        for (int i = 0; i < LEAF_ITEMS; i++)
-            bin_code(memory, codes, i, &map, order, stages);
-    } else {
-        UNROLL
-        for (int i = 0; i < LEAF_ITEMS; i++) {
-            if (i * WARP_LANES >= room)
-                break;
-            bin_code(memory, codes, i, &map, order, stages);
+    UNROLL
+    for (int first = 0; first < LEAF_ITEMS; first += ROWS_AT_ONCE) {
+        if (first >= items->held)
+            return;
+        if (first + ROWS_AT_ONCE <= items->held_by_all) {
+            UNROLL
+            for (int i = first; i < first + ROWS_AT_ONCE; i++)
+                bin_code(memory, items->codes, i, &map, order, stages);
+        } else {
+            UNROLL
+            for (int i = first; i < first + ROWS_AT_ONCE; i++)
+                if (i < items->held)
+                    bin_code(memory, items->codes, i, &map, order, stages);
         }
     }
 }
 
-/* Turns counts into offsets, from `first` keys on, and returns the most keys in a bin. Ends in a barrier. */
-DEVICE uint32_t scan_bins(finish_memory *memory, uint32_t first)
+/* Turns counts into offsets, from `first` keys on, and returns whether windows can sort the bins. Holds barriers. */
+DEVICE bool scan_bins(finish_memory *memory, uint32_t first)
 {
     quad *own = (quad *)memory->bins + thread_index() * BIN_QUADS; /* an odd stride, so no bank conflicts */
-    uint32_t sums = 0, most = 0;
+    quad counts[BIN_QUADS];
+    uint32_t sum = 0, most = 0;
     UNROLL
     for (int i = 0; i < BIN_QUADS; i++) {
-        const quad counts = own[i];
+        counts[i] = own[i];
         UNROLL
         for (int word = 0; word < 4; word++) {
-            sums += counts.word[word];
-            most = greater_halves(most, counts.word[word]);
+            sum += counts[i].word[word];
+            most = GREATER(most, counts[i].word[word]);
         }
     }
-    most = warp_max(GREATER(half_of_word(most, false), half_of_word(most, true)));
-    if (lane_index() == 0)
-        atomic_max(&memory->fullest_bin, most);
-    const uint32_t before = block_scan(&memory->scan, half_of_word(sums * 0x10001, true)).before;
+    const uint32_t before = first + block_sum_before(&memory->scan, sum);
+    const uint32_t from = shuffle(before, 0), to = shuffle(before + sum, WARP_LANES - 1);
+    most = warp_max(most);
+    if (lane_index() < BLOCK_WARPS && to > lane_index() * WARP_STRIDE &&
+        from < lane_index() * WARP_STRIDE + WARP_LANES * WINDOW_KEYS)
+        atomic_max(&memory->rounds[lane_index()], most);
 
-    uint32_t next = before + first * (uint32_t)sizeof(sort_key);
+    uint32_t next = before * (uint32_t)sizeof(sort_key);
     UNROLL
     for (int i = 0; i < BIN_QUADS; i++) {
-        const quad counts = own[i]; /* again, since the keys fill the registers */
         quad starts;
         UNROLL
         for (int word = 0; word < 4; word++) {
-            starts.word[word] = next * 0x10001 + (counts.word[word] << 16);
-            next += half_of_word(counts.word[word] * 0x10001, true);
+            starts.word[word] = next;
+            next += counts[i].word[word] * (uint32_t)sizeof(sort_key);
         }
         own[i] = starts;
     }
     sync_block();
-    return memory->fullest_bin / (uint32_t)sizeof(sort_key);
+    return !warp_ballot(memory->rounds[lane_index() % BLOCK_WARPS] > FULLEST_BIN);
 }
 
 /* Keeps the windows from drawing in what lies before and behind the leaf. */
@@ -154,17 +158,16 @@ DEVICE void transposition_round(network_element *window, bool odd, sort_key mask
         *tail = pick_element(*tail, behind, false, mask);
 }
 
-/* Ends in a barrier. */
-DEVICE void sort_bins(finish_memory *memory, uint32_t end, uint32_t rounds, sort_key mask)
+DEVICE void sort_bins(finish_memory *memory, sort_key mask)
 {
-    const uint32_t warp_start = warp_index() * WARP_WINDOWS * WINDOW_KEYS,
-                   start = warp_start + lane_index() * WINDOW_KEYS;
+    const uint32_t warp_start = warp_index() * WARP_STRIDE, start = warp_start + lane_index() * WINDOW_KEYS;
     network_element window[WINDOW_KEYS];
     UNROLL
     for (uint32_t i = 0; i < WINDOW_KEYS; i++)
         window[i] = staged_element(memory, start + i);
+    const uint32_t rounds = memory->rounds[warp_index()];
     sync_block();
-    if (warp_start < end) {
+    if (rounds > 1) {
         NO_UNROLL
         for (uint32_t round = 1; round < rounds; round += 2) {
             transposition_round(window, false, mask);
@@ -179,7 +182,6 @@ DEVICE void sort_bins(finish_memory *memory, uint32_t end, uint32_t rounds, sort
             if (i < WINDOW_SPLIT ? keeps_front : keeps_back)
                 stage_element(memory, start + i, window[i]);
     }
-    sync_block();
 }
 
 /* Full bins are often just copies of one key. */
@@ -191,27 +193,16 @@ DEVICE bool is_staged_in_order(const finish_memory *memory, uint32_t first, uint
     return !sync_block_any(falls);
 }
 
-DEVICE void write_leaf_keys(sort_key *to, const finish_memory *memory, uint32_t first, uint32_t size, key_order order,
-                            bool decodes)
+/* Codes that are their own keys go out in whole quads, and only the ends are left to the threads. */
+DEVICE void write_leaf_keys(sort_key *to, const finish_memory *memory, uint32_t first, uint32_t size, key_order order)
 {
-    typedef struct {
-        alignas(16) sort_key keys[QUAD_KEYS];
-    } key_quad;
-    const uint32_t head = LESSER((QUAD_KEYS - first) % QUAD_KEYS, size), quads = (size - head) / QUAD_KEYS;
-    NO_UNROLL
-    for (uint32_t index = thread_index(); index < quads; index += BLOCK_THREADS) {
-        const uint32_t place = first + head + index * QUAD_KEYS;
-        key_quad four = ((const key_quad *)memory->codes)[place / QUAD_KEYS];
-        UNROLL
-        for (uint32_t i = 0; i < QUAD_KEYS * decodes; i++) {
-            const network_element element = {four.keys[i], staged_element(memory, place + i).position};
-            four.keys[i] = key_of_element(element, order);
-        }
-        ((key_quad *)(to + head))[index] = four;
+    const uint32_t head = LESSER((QUAD_KEYS - first) % QUAD_KEYS, size);
+    const uint32_t quads = transforms_keys(order) ? 0 : (size - head) / QUAD_KEYS;
+    send_quads((quad *)(to + head), (const quad *)&memory->codes[first + head], quads, BLOCK_THREADS);
+    for (uint32_t i = thread_index(); i + quads * QUAD_KEYS < size; i += BLOCK_THREADS) {
+        const uint32_t place = i < head ? i : i + quads * QUAD_KEYS;
+        to[place] = key_of_element(staged_element(memory, first + place), order);
     }
-    const uint32_t odd_one = thread_index() < head ? thread_index() : thread_index() + quads * QUAD_KEYS;
-    if (odd_one < size)
-        to[odd_one] = key_of_element(staged_element(memory, first + odd_one), order);
 }
 
 DEVICE sort_arrays output_arrays(const hybrid_args *args, const bucket *leaf)
@@ -225,48 +216,49 @@ DEVICE uint32_t first_place(const hybrid_args *args, const bucket *leaf)
     return (uint32_t)((uintptr_t)output_arrays(args, leaf).keys / sizeof(sort_key) % QUAD_KEYS);
 }
 
-DEVICE void load_leaf(sort_key *codes, const hybrid_args *args, const bucket *leaf)
-{
-    load_codes(codes, LEAF_ITEMS, arrays_of(args, leaf).keys, leaf->size, KEY_MAX, leaf->raw, args->task.order);
-}
-
-/* Counts the leaf into bins, and stages it by bin unless that cannot help. Returns the most keys in a bin. */
-DEVICE uint32_t stage_by_bins(finish_memory *memory, const hybrid_args *args, const bucket *leaf)
+/* Counts the leaf into bins, and stages it by bin unless that cannot help. Returns whether windows can do the rest. */
+DEVICE bool stage_by_bins(finish_memory *memory, const hybrid_args *args, const bucket *leaf)
 {
     const key_order order = args->task.order;
-    sort_key codes[LEAF_ITEMS];
-    load_leaf(codes, args, leaf);
+    leaf_items items;
+    load_leaf(&items, args, leaf);
     clear_quads(memory->bins, sizeof memory->bins);
     code_range range = leaf->range;
     if (range.low > range.high)
-        range = tile_extremes(&memory->extremes, codes, LEAF_ITEMS, leaf->size, order);
+        range = tile_extremes(&memory->extremes, items.codes, LEAF_ITEMS, items.held, order);
+    if (thread_index() < BLOCK_WARPS)
+        memory->rounds[thread_index()] = 0;
     if (thread_index() == 0) {
-        memory->fullest_bin = 0;
-        memory->map = map_over(range.low, range.high, 2 * BIN_WORDS, BIN_FRACTION);
+        memory->map = map_over(range.low, range.high, BINS, BIN_FRACTION);
     }
     sync_block();
 
-    bin_codes(memory, codes, leaf->size, order, false);
+    bin_codes(memory, &items, order, false);
+    await_sent_quads();
     sync_block();
-    const uint32_t fullest = scan_bins(memory, first_place(args, leaf));
-    if (fullest <= FULLEST_BIN || !SHOWS_TIES) {
-        bin_codes(memory, codes, leaf->size, order, true);
+    const bool sparse = scan_bins(memory, first_place(args, leaf));
+    if (sparse || !SHOWS_TIES) {
+        bin_codes(memory, &items, order, true);
         fence_leaf(memory, first_place(args, leaf), leaf->size);
         sync_block();
     }
-    return fullest;
+    return sparse;
 }
 
-/* Sorts by the bits in which the range's ends differ, and all below them. */
+/* Sorts by the bits in which the range's ends differ, and all below them. Keys alone are already staged. */
 DEVICE void sort_crowded(finish_memory *memory, const hybrid_args *args, const bucket *leaf)
 {
     const sort_task *task = &args->task;
+    const uint32_t begin_bit = SHOWS_TIES ? task->begin_bit : 0;
     const sort_key differing = memory->map.base ^ (memory->map.base + memory->map.span);
-    const uint32_t first = first_place(args, leaf), end_bit = GREATER(key_bit_length(differing), task->begin_bit + 1);
+    const uint32_t first = first_place(args, leaf), end_bit = GREATER(key_bit_length(differing), begin_bit + 1);
     sort_key codes[LEAF_ITEMS];
-    load_leaf(codes, args, leaf);
+    if (SHOWS_TIES)
+        load_codes(codes, LEAF_ITEMS, arrays_of(args, leaf).keys, leaf->size, KEY_MAX, leaf->raw, task->order);
+    else
+        load_keys(codes, LEAF_ITEMS, memory->codes + first, leaf->size, KEY_MAX);
     sort_on_chip(codes, LEAF_ITEMS, &memory->rank, memory->codes + first, memory->origins + (SHOWS_TIES ? first : 0),
-                 SHOWS_TIES, task->order, task->begin_bit, end_bit);
+                 SHOWS_TIES, task->order, begin_bit, end_bit);
 }
 
 /* A leaf of one value is in order. Keys alone need not even be read. */
@@ -288,34 +280,38 @@ DEVICE void pass_leaf_through(sort_arrays to, sort_arrays from, const bucket *le
     }
 }
 
+/* Holds a barrier. */
 DEVICE void finish_leaf(finish_memory *memory, const hybrid_args *args, const bucket *leaf)
 {
     const key_order order = args->task.order;
     if (leaf->range.low == leaf->range.high) {
         pass_leaf_through(output_arrays(args, leaf), arrays_of(args, leaf), leaf, order);
+        sync_block();
         return;
     }
-    const uint32_t fullest = stage_by_bins(memory, args, leaf);
-    if (fullest <= FULLEST_BIN)
-        sort_bins(memory, first_place(args, leaf) + leaf->size, fullest, order.mask);
+    if (stage_by_bins(memory, args, leaf))
+        sort_bins(memory, order.mask);
     else if (SHOWS_TIES || !is_staged_in_order(memory, first_place(args, leaf), leaf->size))
         sort_crowded(memory, args, leaf);
 
     const sort_arrays to = output_arrays(args, leaf);
     const uint32_t first = first_place(args, leaf);
-    if (transforms_keys(order))
-        write_leaf_keys(to.keys, memory, first, leaf->size, order, true);
-    else
-        write_leaf_keys(to.keys, memory, first, leaf->size, order, false);
-    if (HAS_VALUES)
+    write_leaf_keys(to.keys, memory, first, leaf->size, order);
+    if (HAS_VALUES) {
+        await_sent_quads();
         write_values_by_origin(to.values, arrays_of(args, leaf).values, leaf->size, LEAF_ITEMS, memory->values,
                                memory->origins + first);
+    }
 }
 
-/* The attempt of a guess went from the last parent to the first, so the first leaves are still in L2. */
+/* Leaves differ in cost, so blocks take them as they come. The attempt went backwards, so the first are still in L2. */
 DEVICE void finish_level(finish_memory *memory, const hybrid_args *args, uint32_t level)
 {
-    const uint32_t leaves = *leaf_count(args, level);
-    for (uint32_t i = block_index(); i < leaves; i += grid_blocks())
-        finish_leaf(memory, args, &args->leaves[i]);
+    level_sizes *sizes = leaf_level(args, level);
+    for (uint32_t index = block_index(), turn = 0; index < sizes->leaves; index = memory->next_leaf[turn], turn ^= 1) {
+        if (thread_index() == BLOCK_THREADS - 1)
+            memory->next_leaf[turn] = grid_blocks() + atomic_add(&sizes->leaves_taken, 1);
+        finish_leaf(memory, args, &args->leaves[index]);
+    }
+    await_sent_quads();
 }

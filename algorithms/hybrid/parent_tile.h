@@ -19,7 +19,6 @@ typedef struct {
 
 typedef struct {
     parent *owner;
-    uint32_t *cursors;
     uint32_t index; /* within the parent */
     tile_span span;
 } parent_tile;
@@ -29,8 +28,7 @@ DEVICE parent_tile find_tile(const hybrid_args *args, uint32_t level, uint32_t t
     const uint32_t index = level == 0 ? 0 : (scattering ? args->scatter_owners : args->tile_owners)[tile];
     parent *owner = parent_at(args, level, index);
     tile -= scattering ? owner->first_scatter : owner->first_tile;
-    const parent_tile found = {owner, cursors_of(args, level, index), tile,
-                               span_of_tile(tile, TILE_KEYS, owner->keys.size)};
+    const parent_tile found = {owner, tile, span_of_tile(tile, TILE_KEYS, owner->keys.size)};
     return found;
 }
 
@@ -56,9 +54,11 @@ DEVICE void load_parent_tile(sort_key *codes, const hybrid_args *args, const par
 
 DEVICE void note_extremes(partition_memory *memory, const parent_tile *tile, const sort_key *codes, key_order order)
 {
-    const code_range range = tile_extremes(&memory->extremes, codes, TILE_ITEMS, tile->span.size, order);
-    if (thread_index() == 0) {
+    const int held = (room_for_items(TILE_ITEMS, tile->span.size) + WARP_LANES - 1) / WARP_LANES;
+    const code_range range = tile_extremes(&memory->extremes, codes, TILE_ITEMS, held, order);
+    /* A stale reading is never too great, so it can only cause a needless atomic. */
+    if (thread_index() == 0 && (sort_key)~range.low > tile->owner->inverted_low)
         atomic_max_64(&tile->owner->inverted_low, (sort_key)~range.low);
+    if (thread_index() == 0 && range.high > tile->owner->high)
         atomic_max_64(&tile->owner->high, range.high);
-    }
 }

@@ -28,7 +28,7 @@ DEVICE void count_parent_tile(partition_memory *memory, const hybrid_args *args,
     const bool has_padding = thread_index() == digit_of(padding_code(rule), rule);
     const uint32_t count = counters[thread_index()] - (has_padding ? TILE_KEYS - tile->span.size : 0);
     if (count)
-        atomic_add(&tile->cursors[thread_index()], count);
+        atomic_add(&cursors_of(tile->owner)[thread_index()], count);
     remember_count(args, tile, count);
     sync_block();
 }

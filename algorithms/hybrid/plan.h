@@ -10,16 +10,35 @@ enum {
     /* From the third level on, a bucket's range shrinks by 7 bits or more each time. */
     MOST_LEVELS = 4 + KEY_BITS / 7,
     TABLE_CELLS = 2048,
+    LINE_KEYS = TUNED(128 / sizeof(sort_key), 2), /* rooms start on a cache line */
+
+    /* A child no wider than this is stored narrow: its codes keep only their low halves. */
+    CAN_NARROW = KEY_BITS == 32 && !SHOWS_TIES,
+    NARROW_CODES = 1 << 16,
+    NARROW_GROUP = 4, /* narrow codes per load; their rooms start on a group */
+    NARROW_LEAF_THREADS = LEAF_KEYS / LEAF_ITEMS,
 };
 
-/* Keys that are to lie side by side in the output. Each buffer goes on in a stretch of scratch, its spare room, whose
- * slots are numbered from the job's count up. A bucket lies wholly in one or the other. */
+/* Each buffer goes on in a stretch of scratch, its spare room. A bucket lies wholly in one or the other. */
+enum { IN_SECOND = 1, IN_SPARE = 2 };
+
+/* Keys that are to lie side by side in the output. */
 typedef struct {
-    code_range range; /* holds every ranked code; empty if unknown */
+    alignas(16) code_range range; /* holds every ranked code; empty if unknown */
     uint32_t slot, target, size;
-    uint16_t buffer;
-    uint16_t raw; /* keys, not yet codes */
+    uint8_t home;    /* IN_SECOND and IN_SPARE */
+    bool raw;        /* keys, not yet codes */
+    uint16_t pieces; /* of a narrow leaf; else 0 */
+    uint32_t first_piece;
 } bucket;
+
+/* A child that is stored narrow. Its leaf gives it as many threads as its keys need. */
+typedef struct {
+    alignas(16) uint32_t low;
+    uint32_t offset; /* in narrow codes, from the leaf's slot */
+    uint32_t size;
+    uint32_t threads_before; /* in the parent */
+} narrow_piece;
 
 /* A bucket too large for the finish, which a level splits into children in the other buffer. */
 typedef struct {
@@ -28,13 +47,17 @@ typedef struct {
     uint32_t parts;
     uint32_t region;           /* the first slot of the children, when their sizes are known */
     uint32_t first_room, room; /* or else child d gets `room` slots from first_room + d * room on; 0 for no guess */
+    uint32_t spare_from;       /* rooms and regions from this slot on lie in the spare room */
+    uint32_t narrow;           /* the rooms hold narrow codes, counted from the region on */
     uint32_t first_tile, first_scatter;
+    uint32_t *cursors;           /* [digit]: a count, and after settling the next free slot */
     uint64_t inverted_low, high; /* the extremes seen so far, in a form that atomic_max keeps */
 } parent;
 
 /* The lengths of a level's lists. */
 typedef struct {
     uint32_t parents, tiles, scatters, leaves;
+    uint32_t leaves_taken; /* beyond each block's first */
 } level_sizes;
 
 typedef struct {
@@ -52,6 +75,7 @@ typedef struct {
     uint32_t *early_cursors, *late_cursors; /* [parent][digit], for the first two levels and for the others */
     uint32_t *status;                       /* [tile][digit], where ties show */
     bucket *leaves;
+    narrow_piece *pieces; /* [parent of the second level][child]; NULL where nothing is stored narrow */
     sort_key *first_spare, *second_spare;
     uint32_t first_spare_keys, second_spare_keys; /* 0 where the job allows no guess */
     uint32_t most_parents, most_early_parents;
@@ -66,28 +90,58 @@ DEVICE parent *parent_at(const hybrid_args *args, uint32_t level, uint32_t index
     return &args->parents[level % 2 * args->most_parents + index];
 }
 
-DEVICE uint32_t *cursors_of(const hybrid_args *args, uint32_t level, uint32_t index)
+DEVICE uint32_t *cursors_of(const parent *owner)
+{
+    return (uint32_t *)anchored(owner->cursors);
+}
+
+DEVICE uint32_t *cursors_for(const hybrid_args *args, uint32_t level, uint32_t index)
 {
     return (level < 2 ? args->early_cursors + level * DIGITS : args->late_cursors) + (size_t)index * DIGITS;
 }
 
-DEVICE uint32_t *leaf_count(const hybrid_args *args, uint32_t level)
+DEVICE level_sizes *leaf_level(const hybrid_args *args, uint32_t level)
 {
-    return &args->plan->levels[args->staged ? GREATER(level, 1) : level].leaves;
+    return &args->plan->levels[args->staged ? GREATER(level, 1) : level];
 }
 
-DEVICE sort_key *spare_of(const hybrid_args *args, uint32_t buffer)
+DEVICE sort_arrays arrays_at(const hybrid_args *args, uint32_t home, uint32_t slot)
 {
-    return buffer ? args->second_spare : args->first_spare;
+    sort_arrays arrays = task_buffer(&args->task, home & IN_SECOND);
+    if (!SHOWS_TIES && home & IN_SPARE)
+        arrays.keys = home & IN_SECOND ? args->second_spare : args->first_spare;
+    arrays = arrays_from(arrays, slot);
+    arrays.keys = (sort_key *)anchored(arrays.keys);
+    return arrays;
 }
 
 DEVICE sort_arrays arrays_of(const hybrid_args *args, const bucket *keys)
 {
-    sort_arrays arrays = arrays_from(task_buffer(&args->task, keys->buffer), LESSER(keys->slot, args->task.count));
-    if (!SHOWS_TIES && keys->slot >= args->task.count)
-        arrays.keys = spare_of(args, keys->buffer) + (keys->slot - args->task.count);
-    arrays.keys = (sort_key *)anchored(arrays.keys);
-    return arrays;
+    return arrays_at(args, keys->home, keys->slot);
+}
+
+/* Gives a child the place that one of its parent's slots stands for. */
+DEVICE void place_child(bucket *child, const parent *owner, uint32_t slot, bool spills)
+{
+    child->home = (uint8_t)((~owner->keys.home & IN_SECOND) | (spills ? IN_SPARE : 0));
+    child->slot = spills ? slot - owner->spare_from : slot;
+}
+
+DEVICE bucket whole_input(const hybrid_args *args, code_range range)
+{
+    const bucket keys = {range, 0, 0, (uint32_t)args->task.count, 0, true, 0, 0};
+    return keys;
+}
+
+HOST_DEVICE uint32_t whole_lines(uint32_t keys)
+{
+    return (keys + LINE_KEYS - 1) / LINE_KEYS * LINE_KEYS;
+}
+
+/* Where a guessed layout leaves the buffer. */
+HOST_DEVICE uint32_t last_line_end(size_t count)
+{
+    return (uint32_t)count / LINE_KEYS * LINE_KEYS;
 }
 
 DEVICE uint32_t tiles_in(uint32_t keys)
@@ -105,13 +159,13 @@ HOST_DEVICE float leeway(float mean, float sigmas)
 HOST_DEVICE uint32_t room_for(uint32_t size, uint32_t parts)
 {
     const float mean = (float)size / (float)parts;
-    return (uint32_t)(mean + leeway(mean, 4.5F)) + 1;
+    return whole_lines((uint32_t)(mean + leeway(mean, 4.5F)));
 }
 
 /* The root's children get more: its range has empty margins, and a failure costs a whole pass. */
 HOST_DEVICE uint32_t root_room_for(uint32_t size, uint32_t parts)
 {
-    return room_for(size, parts) + size / parts / 100;
+    return room_for(size, parts) + whole_lines(size / parts / 100);
 }
 
 /* For even keys: one level if that is enough, else two of about the same fan-out. */
@@ -122,11 +176,25 @@ HOST_DEVICE uint32_t root_parts_for(uint32_t size, uint32_t leaf_target)
                                      : LESSER(GREATER(root, (uint32_t)LEAST_ROOT_PARTS), (uint32_t)DIGITS);
 }
 
+/* At least so many that a leaf has no more pieces than a warp has lanes. */
+DEVICE uint32_t threads_for_piece(uint32_t size)
+{
+    return size ? GREATER((size + LEAF_ITEMS - 1) / LEAF_ITEMS, (uint32_t)BLOCK_THREADS / WARP_LANES) : 0;
+}
+
+/* Whether even keys are dense enough to be stored narrow. */
+DEVICE bool pays_to_narrow(const hybrid_args *args, const bucket *keys)
+{
+    const bool aligned = (uintptr_t)args->task.first.keys % (NARROW_GROUP * sizeof(uint16_t)) == 0;
+    return CAN_NARROW && args->pieces && aligned &&
+           keys->size / LEAST_NARROW_KEYS > (keys->range.high - keys->range.low) / NARROW_CODES;
+}
+
 /* A parent that is to be counted before it is split. */
 DEVICE parent counted_parent(bucket keys, uint32_t parts)
 {
-    const parent made = {
-        keys, map_over(keys.range.low, keys.range.high, parts, DIGIT_FRACTION), parts, keys.target, 0, 0, 0, 0, 0, 0};
+    const linear_map map = map_over(keys.range.low, keys.range.high, parts, DIGIT_FRACTION);
+    const parent made = {keys, map, parts, keys.target, 0, 0, UINT32_MAX, false, 0, 0, NULL, 0, 0};
     return made;
 }
 

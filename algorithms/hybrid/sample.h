@@ -10,7 +10,6 @@
 
 enum {
     CELLS_EACH = TABLE_CELLS / BLOCK_THREADS,
-    SECTORS = 16,     /* of the range, whose shares tell even from uneven */
     TEXTURE_BITS = 4, /* the bits just below a cell's, which smooth keys use evenly */
     TEXTURES = 1 << TEXTURE_BITS,
 };
@@ -18,12 +17,12 @@ enum {
 typedef struct {
     alignas(16) uint32_t counts[TABLE_CELLS];
     uint32_t is_mixed[TABLE_CELLS]; /* the cell's samples differ */
-    uint32_t sectors[SECTORS], textures[TEXTURES];
+    uint32_t members[TABLE_CELLS];  /* the fingerprint of one of them */
+    uint32_t textures[TEXTURES];
 } sample_tallies;
 
 typedef struct {
     sample_tallies tallies;
-    sort_key members[TABLE_CELLS]; /* any one sample of each cell */
     extremes_memory extremes;
     scan_memory scan;
 } sample_memory;
@@ -52,49 +51,72 @@ DEVICE code_range with_margins(code_range range, uint32_t samples, sort_key grea
     return wider;
 }
 
-/* Cells that hold one value only do not count towards the texture: such a cell is finished as soon as it is isolated.
- */
-DEVICE void tally_sample(sample_memory *memory, const sort_key *codes, uint32_t rows, code_range range)
+DEVICE uint32_t cell_of(sort_key code, const linear_map *map)
 {
-    const linear_map map = map_over(range.low, range.high, TABLE_CELLS, DIGIT_FRACTION);
-    const uint32_t below_cell =
-        KEY_BITS - map.shift - LESSER(KEY_BITS - map.shift, bit_length(TABLE_CELLS) + TEXTURE_BITS - 1);
-    sample_tallies *tallies = &memory->tallies;
-    uint32_t cells[SAMPLE_ROWS];
-    UNROLL
-    for (uint32_t i = 0; i < SAMPLE_ROWS; i++) {
-        cells[i] = position_of(codes[i], &map) >> DIGIT_FRACTION;
-        if (i < rows && atomic_add(&tallies->counts[cells[i]], 1) == 0)
-            memory->members[cells[i]] = codes[i];
-    }
-    sync_block();
+    return position_of(code, map) >> DIGIT_FRACTION;
+}
+
+DEVICE void count_cells(sample_memory *memory, const sort_key *codes, uint32_t rows, const linear_map *map)
+{
     UNROLL
     for (uint32_t i = 0; i < SAMPLE_ROWS; i++)
-        if (i < rows && memory->members[cells[i]] != codes[i])
-            atomic_or(&tallies->is_mixed[cells[i]], 1);
-    sync_block();
-    UNROLL
-    for (uint32_t i = 0; i < SAMPLE_ROWS; i++) {
         if (i < rows)
-            atomic_add(&tallies->sectors[cells[i] / (TABLE_CELLS / SECTORS)], 1);
-        if (i < rows && below_cell > 0 && tallies->is_mixed[cells[i]])
-            atomic_add(&tallies->textures[codes[i] >> below_cell & (TEXTURES - 1)], 1);
-    }
+            atomic_add(&memory->tallies.counts[cell_of(codes[i], map)], 1);
     sync_block();
 }
 
-/* A cell's digit goes by the middle of its samples, so a heavy cell gets a digit to itself. Returns the most samples in
- * any of this thread's cells. */
-DEVICE uint32_t write_table(uint8_t *table, sample_memory *memory, uint32_t samples)
+/* No cell may stand out, and no sixteenth of the range, which is half of a warp's cells. */
+DEVICE bool is_even(const sample_memory *memory, uint32_t samples)
 {
-    const uint32_t *counts = &memory->tallies.counts[thread_index() * CELLS_EACH];
     uint32_t sum = 0, most = 0;
     UNROLL
     for (int i = 0; i < CELLS_EACH; i++) {
-        sum += counts[i];
-        most = GREATER(most, counts[i]);
+        sum += memory->tallies.counts[thread_index() * CELLS_EACH + i];
+        most = GREATER(most, memory->tallies.counts[thread_index() * CELLS_EACH + i]);
     }
-    uint32_t before = block_scan(&memory->scan, sum).before;
+    const uint32_t both = warp_sum(lane_index() < WARP_LANES / 2 ? sum : sum << 16);
+    const float fair = (float)samples / (2 * BLOCK_WARPS), in_sector = (float)half_of_word(both, lane_index() % 2);
+    return !sync_block_any(fabsf(in_sector - fair) > leeway(fair, 4) || most > FULLEST_EVEN_CELL);
+}
+
+DEVICE uint32_t fingerprint(sort_key code)
+{
+    return (uint32_t)code + (uint32_t)((uint64_t)code >> 32) * 0x9E3779B1U;
+}
+
+/* Cells that hold one value only do not count: such a cell is finished as soon as it is isolated. */
+DEVICE bool is_rough(sample_memory *memory, const sort_key *codes, uint32_t rows, const linear_map *map)
+{
+    const uint32_t bits = KEY_BITS - map->shift, above = bit_length(TABLE_CELLS - 1) + TEXTURE_BITS;
+    sample_tallies *tallies = &memory->tallies;
+    if (bits <= above)
+        return false;
+    UNROLL
+    for (uint32_t i = 0; i < SAMPLE_ROWS; i++)
+        atomic_max(&tallies->members[cell_of(codes[i], map)], fingerprint(codes[i]));
+    sync_block();
+    UNROLL
+    for (uint32_t i = 0; i < SAMPLE_ROWS; i++)
+        if (tallies->members[cell_of(codes[i], map)] != fingerprint(codes[i]))
+            atomic_or(&tallies->is_mixed[cell_of(codes[i], map)], 1);
+    sync_block();
+    UNROLL
+    for (uint32_t i = 0; i < SAMPLE_ROWS; i++)
+        if (i < rows && tallies->is_mixed[cell_of(codes[i], map)])
+            atomic_add(&tallies->textures[codes[i] >> (bits - above) & (TEXTURES - 1)], 1);
+    sync_block();
+    return warp_ballot(tallies->textures[lane_index() % TEXTURES] > rows * BLOCK_THREADS / ROUGH_SHARE) != 0;
+}
+
+/* A cell's digit goes by the middle of its samples, so a heavy cell gets a digit to itself. */
+DEVICE void write_table(uint8_t *table, sample_memory *memory, uint32_t samples)
+{
+    const uint32_t *counts = &memory->tallies.counts[thread_index() * CELLS_EACH];
+    uint32_t sum = 0;
+    UNROLL
+    for (int i = 0; i < CELLS_EACH; i++)
+        sum += counts[i];
+    uint32_t before = block_sum_before(&memory->scan, sum);
     uint64_t digits = 0;
     UNROLL
     for (int i = 0; i < CELLS_EACH; i++) {
@@ -104,23 +126,27 @@ DEVICE uint32_t write_table(uint8_t *table, sample_memory *memory, uint32_t samp
     }
     static_assert(CELLS_EACH == sizeof digits, "a thread's digits fill one store");
     ((uint64_t *)table)[thread_index()] = digits;
-    return most;
 }
 
 DEVICE parent plan_root(const hybrid_args *args, code_range range, bool even)
 {
     const uint32_t count = (uint32_t)args->task.count;
-    const bucket keys = {range, 0, 0, count, 0, true};
+    const bucket keys = whole_input(args, range);
     if (!even) {
         parent root = counted_parent(keys, DIGITS);
         root.map = map_over(range.low, range.high, TABLE_CELLS, DIGIT_FRACTION);
         return root;
     }
-    parent root = counted_parent(keys, root_parts_for(count, args->leaf_target));
+    const uint32_t for_narrow =
+        pays_to_narrow(args, &keys) ? (uint32_t)((range.high - range.low) / NARROW_CODES / DIGITS) + 1 : 0;
+    parent root = counted_parent(keys, GREATER(root_parts_for(count, args->leaf_target), for_narrow));
     /* The first room starts where the end of the buffer will fall between two rooms. */
-    const uint32_t room = root_room_for(count, root.parts);
-    if (args->second_spare_keys && root.map.span / LEAST_GUESSED_WIDTH >= root.parts)
-        guess_rooms(&root, count % room, room);
+    const uint32_t room = root_room_for(count, root.parts), end = last_line_end(count);
+    if (end % room + root.parts * room <= end + args->second_spare_keys &&
+        root.map.span / LEAST_GUESSED_WIDTH >= root.parts) {
+        guess_rooms(&root, end % room, room);
+        root.spare_from = end;
+    }
     return root;
 }
 
@@ -137,19 +163,19 @@ DEVICE void sample_and_plan(sample_memory *memory, const hybrid_args *args)
     for (uint32_t i = 0; i < SAMPLE_ROWS; i++)
         own = widened(own, codes[i], codes[i]);
     const code_range range = with_margins(block_extremes(&memory->extremes, own), samples, args->task.order.mask);
-    tally_sample(memory, codes, rows, range);
+    const linear_map cells = map_over(range.low, range.high, TABLE_CELLS, DIGIT_FRACTION);
+    count_cells(memory, codes, rows, &cells);
+    const bool even = is_even(memory, samples), rough = !even && is_rough(memory, codes, rows, &cells);
+    if (!even)
+        write_table(args->plan->table, memory, samples);
 
-    const uint32_t fullest_cell = write_table(args->plan->table, memory, samples);
-    const float fair = (float)samples / SECTORS, in_sector = (float)memory->tallies.sectors[thread_index() % SECTORS];
-    const bool even = !sync_block_any(fabsf(in_sector - fair) > leeway(fair, 4) || fullest_cell > FULLEST_EVEN_CELL);
-    const bool rough = sync_block_any(memory->tallies.textures[thread_index() % TEXTURES] > samples / ROUGH_SHARE);
-
-    const level_sizes none = {0, 0, 0, 0}, root_level = {1, tiles_in(count), 0, 0};
+    const level_sizes none = {0, 0, 0, 0, 0}, root_level = {1, tiles_in(count), 0, 0, 0};
     if (thread_index() <= MOST_LEVELS)
-        args->plan->levels[thread_index()] = thread_index() == 0 && (even || !rough) ? root_level : none;
+        args->plan->levels[thread_index()] = thread_index() == 0 && !rough ? root_level : none;
     if (thread_index() == 0) {
         *parent_at(args, 0, 0) = plan_root(args, range, even);
+        parent_at(args, 0, 0)->cursors = cursors_for(args, 0, 0);
         args->plan->uses_table = !even;
-        args->plan->hands_over = !even && rough;
+        args->plan->hands_over = rough;
     }
 }

@@ -9,6 +9,7 @@ typedef struct {
     bucket children[DIGITS];
     sort_key lows[DIGITS + 1];
     bool has_low[DIGITS + 1];
+    uint32_t weight_ends[DIGITS]; /* the running sum of what the children weigh in a leaf */
     uint16_t jumps[DIGITS + 1];
     bool opens_leaf[DIGITS + 1];
     alignas(16) uint8_t table[TABLE_CELLS];
@@ -30,8 +31,8 @@ DEVICE uint32_t reserve_together(settle_memory *memory, uint32_t *length, uint32
 /* The same with an amount per thread. */
 DEVICE uint32_t reserve_entries(settle_memory *memory, uint32_t *length, uint32_t amount)
 {
-    const scan_result scan = block_scan(&memory->scan, amount);
-    return reserve_together(memory, length, scan.total) + scan.before;
+    const uint32_t before = block_sum_before(&memory->scan, amount);
+    return reserve_together(memory, length, scan_total(&memory->scan)) + before;
 }
 
 /* The first cell whose digit is at least this thread's. */
@@ -62,18 +63,19 @@ DEVICE code_range range_of_digit(settle_memory *memory, const hybrid_args *args,
     return range;
 }
 
-/* Greedily merges neighbours up to the limit. Each child finds where a leaf that it opened would end, and pointer
- * doubling marks the chain from the first. Returns the merged leaf, with a size of 0 for a child that joined another.
- */
-DEVICE bucket merge_children(settle_memory *memory, uint32_t children, uint32_t limit)
+/* Greedily merges neighbours up to a limit on their weight. Each child finds where a leaf that it opened would end, and
+ * pointer doubling marks the chain from the first. Returns the merged leaf, with a size of 0 for a child that joined
+ * another. */
+DEVICE bucket merge_children(settle_memory *memory, uint32_t children, uint32_t weight, uint32_t limit)
 {
-    const uint32_t own = thread_index();
+    const uint32_t own = thread_index(), before = block_sum_before(&memory->scan, own < children ? weight : 0);
     bucket merged = memory->children[LESSER(own, children - 1)];
+    memory->weight_ends[own] = before + weight;
+    sync_block();
     uint32_t last = own;
-    for (uint32_t step = DIGITS / 2; step > 0; step /= 2) {
-        const bucket *further = &memory->children[LESSER(last + step, children - 1)];
-        last += last + step < children && further->target + further->size - merged.target <= limit ? step : 0;
-    }
+    for (uint32_t step = DIGITS / 2; step > 0; step /= 2)
+        last += last + step < children && memory->weight_ends[last + step] - before <= limit ? step : 0;
+    merged.pieces = (uint16_t)(merged.pieces * (last - own + 1));
     uint32_t jump = last + 1 < children ? last + 1 : (uint32_t)DIGITS;
     memory->opens_leaf[own] = own == 0;
     if (!sync_block_any(own < children && last > own))
@@ -116,7 +118,7 @@ DEVICE void list_pieces(bucket *leaves, bucket whole, uint32_t thread, uint32_t 
 /* `leaf` has a size of 0 in threads that have none. Only an unmerged child can need cutting. */
 DEVICE void list_leaves(settle_memory *memory, const hybrid_args *args, uint32_t level, bucket leaf)
 {
-    const uint32_t first = reserve_entries(memory, leaf_count(args, level), leaves_in(leaf.size));
+    const uint32_t first = reserve_entries(memory, &leaf_level(args, level)->leaves, leaves_in(leaf.size));
     if (leaves_in(leaf.size) == 1)
         args->leaves[first] = leaf;
     for (uint32_t lanes = warp_ballot(leaves_in(leaf.size) > 1); lanes;) {
@@ -133,13 +135,14 @@ DEVICE void list_parents(settle_memory *memory, const hybrid_args *args, uint32_
     level_sizes *sizes = &args->plan->levels[level];
     const uint32_t tiles = tiles_in(made.keys.size), index = reserve_entries(memory, &sizes->parents, tiles > 0);
     made.first_tile = reserve_entries(memory, &sizes->tiles, tiles);
+    made.cursors = cursors_for(args, level, index);
     if (tiles)
         *parent_at(args, level, index) = made;
-    for (uint32_t lanes = warp_ballot(tiles > 0); lanes;) {
-        const uint32_t lane = bit_length(lanes) - 1;
-        lanes ^= 1U << lane;
+    UNROLL
+    for (uint32_t lane = 0; lane < WARP_LANES; lane++) {
         const uint32_t owner = shuffle(index, lane), first = shuffle(made.first_tile, lane),
                        count = shuffle(tiles, lane);
+        NO_UNROLL
         for (uint32_t tile = lane_index(); tile < count; tile += WARP_LANES)
             args->tile_owners[first + tile] = owner;
     }
@@ -150,44 +153,61 @@ DEVICE float density_of(const bucket *keys)
     return (float)keys->size / ((float)(keys->range.high - keys->range.low) + 1);
 }
 
-/* A child about as dense as its neighbours is taken to be even within. */
+DEVICE bool are_alike(const bucket *left, const bucket *right)
+{
+    const float density = density_of(left), tolerance = density * (EVEN_DENSITY + 6 / sqrtf((float)left->size));
+    return left->range.high + 1 == right->range.low && fabsf(density_of(right) - density) <= tolerance;
+}
+
+/* A child that touches its neighbours, and is about as dense as they are, is taken to be even within. */
 DEVICE bool looks_even(const settle_memory *memory, uint32_t children)
 {
-    const uint32_t own = LESSER(thread_index(), children - 1);
+    const uint32_t own = thread_index();
     const bucket *child = &memory->children[own];
-    const float density = density_of(child), tolerance = density * (EVEN_DENSITY + 6 / sqrtf((float)child->size));
-    return children > 1 && fabsf(density_of(&memory->children[GREATER(own, 1) - 1]) - density) <= tolerance &&
-           fabsf(density_of(&memory->children[LESSER(own + 1, children - 1)]) - density) <= tolerance;
+    return children > 1 && (own == 0 || are_alike(child - 1, child)) &&
+           (own + 1 == children || are_alike(child, child + 1));
 }
 
 /* Lays the regions of the root's children end to end, moved up so that none straddles the end of the buffer. If they
  * do not fit in the spare room, nothing is guessed and the regions stay at their targets. */
 DEVICE void guess_regions(settle_memory *memory, const hybrid_args *args, parent *made, bool even)
 {
-    const uint32_t count = (uint32_t)args->task.count, room = even ? room_for(made->keys.size, made->parts) : 0;
-    const uint32_t slots = even ? room * made->parts : made->keys.size;
+    const uint32_t end = last_line_end(args->task.count), size = made->keys.size;
+    const uint32_t room = even && !made->narrow ? room_for(size, made->parts) : 0,
+                   slots = room ? room * made->parts : whole_lines(size);
     if (thread_index() == 0)
         memory->broadcast = 0;
-    const scan_result scan = block_scan(&memory->scan, slots);
-    if (scan.before < count && scan.before + slots > count)
-        memory->broadcast = count - scan.before;
+    const uint32_t before = block_sum_before(&memory->scan, slots), total = scan_total(&memory->scan);
+    if (before < end && before + slots > end)
+        memory->broadcast = end - before;
     sync_block();
-    const uint32_t offset = memory->broadcast;
-    if (offset + scan.total > count + args->first_spare_keys)
+    if (memory->broadcast + total > end + args->first_spare_keys)
         return;
-    made->region = offset + scan.before;
-    if (even)
+    made->region = memory->broadcast + before;
+    made->spare_from = end;
+    if (room)
         guess_rooms(made, made->region, room);
+    else if (made->narrow) /* half as wide, so twice the room; but a narrow child must fit a leaf */
+        guess_rooms(made, 0,
+                    LESSER(size / made->parts * 2, (uint32_t)NARROW_LEAF_THREADS * LEAF_ITEMS) / NARROW_GROUP *
+                        NARROW_GROUP);
 }
 
 /* An uneven parent gets every digit, and its small children merge again. */
 DEVICE parent plan_parent(settle_memory *memory, const hybrid_args *args, uint32_t level, bucket keys,
                           uint32_t children)
 {
-    const uint32_t needed = LESSER((keys.size + args->leaf_target - 1) / args->leaf_target, (uint32_t)DIGITS);
-    const bool even = level == 0 && keys.size && (keys.range.high - keys.range.low) / LEAST_GUESSED_WIDTH >= needed &&
-                      looks_even(memory, children);
-    parent made = counted_parent(keys, even ? needed : (uint32_t)DIGITS);
+    const sort_key span = keys.range.high - keys.range.low;
+    const uint32_t leaves = (keys.size + args->leaf_target - 1) / args->leaf_target,
+                   needed = LESSER(leaves, (uint32_t)DIGITS);
+    const bool even = level == 0 && keys.size && span / LEAST_GUESSED_WIDTH >= needed && looks_even(memory, children);
+    /* Narrow children merge in the finish, so they may as well be many. */
+    const bool narrow =
+        even && pays_to_narrow(args, &keys) && span / NARROW_CODES < DIGITS && leaves <= DIGITS * 9 / 10;
+    const uint32_t for_narrow =
+        GREATER((uint32_t)(span / NARROW_CODES) + 1, LESSER(2 * leaves + leaves / 8, (uint32_t)DIGITS));
+    parent made = counted_parent(keys, narrow ? for_narrow : even ? needed : (uint32_t)DIGITS);
+    made.narrow = CAN_NARROW && narrow && widest_part(&made.map, DIGIT_FRACTION) <= NARROW_CODES;
     if (level == 0 && args->first_spare_keys)
         guess_regions(memory, args, &made, even);
     return made;
@@ -209,32 +229,61 @@ DEVICE uint32_t gather_children(settle_memory *memory, const hybrid_args *args, 
                                 code_range seen, bool in_rooms)
 {
     const parent *owner = parent_at(args, level, index);
-    uint32_t *cursor = &cursors_of(args, level, index)[thread_index()];
-    const uint32_t size = *cursor, before = block_scan(&memory->scan, size).before;
-    const bucket child = {range_of_digit(memory, args, owner, level == 0 && args->plan->uses_table, seen),
-                          in_rooms ? owner->first_room + thread_index() * owner->room : owner->region + before,
-                          owner->keys.target + before,
-                          size,
-                          (uint16_t)(owner->keys.buffer ^ 1U),
-                          false};
-    *cursor = child.slot;
-    const scan_result filled = block_scan(&memory->scan, size > 0);
+    uint32_t *cursor = &cursors_of(owner)[thread_index()];
+    const uint32_t size = *cursor, before = block_sum_before(&memory->scan, size);
+    const bool narrow = CAN_NARROW && in_rooms && owner->narrow;
+    const uint32_t slot = narrow     ? owner->region
+                          : in_rooms ? owner->first_room + thread_index() * owner->room
+                                     : owner->region + before;
+    bucket child = {range_of_digit(memory, args, owner, level == 0 && args->plan->uses_table, seen),
+                    0,
+                    owner->keys.target + before,
+                    size,
+                    0,
+                    false,
+                    narrow,
+                    0};
+    place_child(&child, owner, slot, (in_rooms ? slot : owner->region) >= owner->spare_from);
+    *cursor = slot;
+
+    const uint32_t number = block_sum_before(&memory->scan, size > 0), children = scan_total(&memory->scan);
+    child.first_piece = index * DIGITS + number;
     if (size)
-        memory->children[filled.before] = child;
+        memory->children[number] = child;
     sync_block();
-    return filled.total;
+    if (narrow) {
+        const narrow_piece piece = {(uint32_t)child.range.low, thread_index() * owner->room, size,
+                                    block_sum_before(&memory->scan, threads_for_piece(size))};
+        if (size)
+            args->pieces[child.first_piece] = piece;
+        sync_block();
+    }
+    return children;
+}
+
+/* The leaf or large child that this thread's child opens. Children that need no scatter do not lie end to end, so
+ * only narrow ones can merge. */
+DEVICE bucket group_children(settle_memory *memory, const hybrid_args *args, uint32_t children, bool in_place)
+{
+    bucket group = memory->children[LESSER(thread_index(), children - 1)];
+    const bool narrow = CAN_NARROW && group.pieces;
+    if (narrow || !in_place)
+        group = merge_children(memory, children, narrow ? threads_for_piece(group.size) : group.size,
+                               narrow ? (uint32_t)NARROW_LEAF_THREADS : args->merge_limit);
+    group.size = thread_index() < children ? group.size : 0;
+    return group;
 }
 
 DEVICE void settle_parent(settle_memory *memory, const hybrid_args *args, uint32_t level, uint32_t index)
 {
     const parent *owner = parent_at(args, level, index);
-    const uint32_t count = cursors_of(args, level, index)[thread_index()];
+    const uint32_t count = cursors_of(owner)[thread_index()];
     const code_range seen = {(sort_key)~owner->inverted_low, (sort_key)owner->high};
     const bool in_rooms = !sync_block_any(count > owner->room);
     if (seen.low == seen.high) {
         bucket whole = owner->keys;
         whole.range = seen;
-        const uint32_t first = reserve_together(memory, leaf_count(args, level), leaves_in(whole.size));
+        const uint32_t first = reserve_together(memory, &leaf_level(args, level)->leaves, leaves_in(whole.size));
         list_pieces(&args->leaves[first], whole, thread_index(), BLOCK_THREADS);
         return;
     }
@@ -246,11 +295,14 @@ DEVICE void settle_parent(settle_memory *memory, const hybrid_args *args, uint32
     }
 
     const uint32_t children = gather_children(memory, args, level, index, seen, in_rooms);
-    if (!in_rooms)
+    /* Keys alone that fall into a few values need not move: the finish writes each value afresh. */
+    const bool counted_out =
+        !SHOWS_TIES && owner->keys.size / LEAST_FILL_KEYS >= children &&
+        !sync_block_any(thread_index() < children &&
+                        memory->children[thread_index()].range.low != memory->children[thread_index()].range.high);
+    if (!in_rooms && !counted_out)
         queue_scatter(memory, args, level, index);
-    bucket leaf = in_rooms ? memory->children[LESSER(thread_index(), children - 1)]
-                           : merge_children(memory, children, args->merge_limit);
-    leaf.size = thread_index() < children ? leaf.size : 0;
+    bucket leaf = group_children(memory, args, children, in_rooms || counted_out);
 
     /* The root's rooms lie where the output goes, so even a small child must move on before the finish. */
     bucket large = leaf;

@@ -27,7 +27,7 @@ DEVICE uint32_t find_run_start(const hybrid_args *args, const parent_tile *tile)
 {
     enum { BATCH = 4 };
     uint32_t *own = status_of(args, tile);
-    const uint32_t count = *own, before_first = tile->cursors[thread_index()] | RUN_END;
+    const uint32_t count = *own, before_first = cursors_of(tile->owner)[thread_index()] | RUN_END;
     uint32_t sum = 0;
     for (uint32_t back = 1; !(sum & RUN_END); back += BATCH) {
         uint32_t words[BATCH];
@@ -48,6 +48,8 @@ DEVICE void split_tile(partition_memory *memory, const hybrid_args *args, const 
     (void)guesses;
     const bucket *keys = &tile->owner->keys;
     const radix_pass pass = {
-        arrays_of(args, keys), task_buffer(&args->task, keys->buffer ^ 1U), *rule, keys->raw != 0, false, false};
-    scatter_tile(&memory->scatter, &pass, tile->span, find_run_start(args, tile));
+        arrays_of(args, keys), task_buffer(&args->task, ~keys->home & IN_SECOND), *rule, keys->raw, false, false};
+    tile_items items;
+    load_tile(&items, &pass, tile->span);
+    scatter_items(&memory->scatter, &pass, &items, tile->span.size, find_run_start(args, tile));
 }

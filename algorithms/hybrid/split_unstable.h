@@ -4,12 +4,17 @@
 
 #include "algorithms/hybrid/parent_tile.h"
 
-/* A constant where it is used. */
-typedef enum {
-    TILE_PLAIN, /* full, and inside the range of a linear map */
-    TILE_ANY,
-    TILE_IN_RUNS, /* any, with long runs of one digit */
+/* What a tile needs, as constants where they are used. Each usual shape gets code of its own. */
+typedef struct {
+    bool full, in_runs;
+    digit_kind kind;
+    bool sure_of_table; /* the rule is known to use one */
 } tile_shape;
+
+enum {
+    ROWS_AT_ONCE = 4,                     /* of a tile that may be short */
+    UNSPILLED_ROWS = TILE_ITEMS * 9 / 10, /* of a usual tile of the root: only its last digits lie in the spare room */
+};
 
 /* Apart from the staged tile, which a slower warp may still be writing out. */
 DEVICE uint32_t *plain_counters(partition_memory *memory)
@@ -27,50 +32,72 @@ DEVICE void rank_codes(partition_memory *memory, const sort_key *codes, const di
 {
     const digit_rule rule = fresh_rule(counted_by);
     const int room = room_for_items(TILE_ITEMS, size);
-    if (shape != TILE_PLAIN && room + (int)lane_index() <= 0)
-        return;
     UNROLL
     for (int i = 0; i < TILE_ITEMS; i++) {
+        if (!shape.full && i % ROWS_AT_ONCE == 0 && i * WARP_LANES >= room + (int)lane_index())
+            return;
         const uint32_t digit = digit_of(codes[i], &rule);
-        const bool is_key = shape == TILE_PLAIN || i * WARP_LANES < room;
-        const uint32_t offset = shape == TILE_IN_RUNS ? take_row_bytes(&memory->rank, digit, is_key)
-                                                      : take_lane_bytes(&memory->rank, digit, is_key);
+        const bool is_key = shape.full || i * WARP_LANES < room;
+        const uint32_t offset = shape.in_runs ? take_row_bytes(&memory->rank, digit, is_key, stages)
+                                              : take_lane_bytes(&memory->rank, digit, is_key);
         if (stages && is_key)
             *(sort_key *)((char *)memory->staged + offset) = codes[i];
     }
 }
 
-/* A run that outgrows its room goes to the start of the region instead. That spoils the split, but nothing else. */
+/* A run that outgrows its room goes to the first room instead. That spoils the split, but stays inside the region. */
 DEVICE uint32_t slot_for_run(const parent *owner, uint32_t reserved, uint32_t count, bool guesses)
 {
     if (!guesses)
         return reserved;
-    return reserved + count <= owner->room ? owner->first_room + thread_index() * owner->room + reserved
-                                           : owner->region;
+    return owner->first_room + (reserved + count <= owner->room ? thread_index() * owner->room + reserved : 0);
 }
 
+/* A constant where it is used. Only the root's rooms can lie partly in the buffer and partly in its spare room. */
+typedef enum { WRITE_WHOLE, WRITE_STRADDLING, WRITE_NARROW } write_kind;
+
 typedef struct {
-    sort_key *buffer, *spare;
-    uint32_t count;
-    bool straddles;
+    sort_key *codes, *spilled; /* each indexed by slot */
+    uint32_t spare_from;
 } split_output;
 
-/* Only the root's children can lie partly in the buffer and partly in its spare room. */
-DEVICE split_output output_of(const hybrid_args *args, const parent *owner, bool at_root, bool guesses)
+DEVICE split_output output_of(const hybrid_args *args, const parent *owner, write_kind kind)
 {
-    const uint32_t buffer = owner->keys.buffer ^ 1U, count = (uint32_t)args->task.count;
-    sort_key *keys = task_buffer(&args->task, buffer).keys;
-    sort_key *spare = (sort_key *)((uintptr_t)spare_of(args, buffer) - (size_t)count * sizeof(sort_key));
-    const split_output made = {(sort_key *)anchored(owner->region < count ? keys : spare), (sort_key *)anchored(spare),
-                               count, at_root && guesses};
+    const uint32_t home = ~owner->keys.home & IN_SECOND;
+    const uintptr_t spilled =
+        (uintptr_t)arrays_at(args, home | IN_SPARE, 0).keys - (size_t)owner->spare_from * sizeof(sort_key);
+    const uintptr_t codes = owner->region >= owner->spare_from ? spilled : (uintptr_t)arrays_at(args, home, 0).keys;
+    const split_output made = {
+        (sort_key *)anchored((void *)(codes + (kind == WRITE_NARROW ? owner->region * sizeof(sort_key) : 0))),
+        (sort_key *)anchored((void *)spilled), owner->spare_from};
     return made;
 }
 
-DEVICE void write_code(const partition_memory *memory, const split_output *to, const digit_rule *rule, uint32_t place)
+DEVICE void write_code(const partition_memory *memory, const split_output *to, const digit_rule *rule, uint32_t place,
+                       write_kind kind)
 {
     const sort_key code = memory->staged[place];
     const uint32_t slot = memory->shifts[digit_of(code, rule)] + place;
-    (to->straddles && slot >= to->count ? to->spare : to->buffer)[slot] = code;
+    if (kind == WRITE_NARROW)
+        ((uint16_t *)to->codes)[slot] = (uint16_t)code;
+    else
+        (kind == WRITE_STRADDLING && slot >= to->spare_from ? to->spilled : to->codes)[slot] = code;
+}
+
+DEVICE void write_codes(const partition_memory *memory, const hybrid_args *args, const parent_tile *tile,
+                        const digit_rule *rule, bool plain, write_kind kind)
+{
+    const split_output to = output_of(args, tile->owner, kind);
+    if (plain) {
+        UNROLL
+        for (uint32_t i = 0; i < TILE_ITEMS; i++)
+            write_code(memory, &to, rule, i * BLOCK_THREADS + thread_index(),
+                       kind == WRITE_STRADDLING && i < UNSPILLED_ROWS ? WRITE_WHOLE : kind);
+    } else {
+        const uint32_t size = scan_total(&memory->rank.scan) / (uint32_t)sizeof(sort_key); /* spares a register */
+        for (uint32_t place = thread_index(); place < size; place += BLOCK_THREADS)
+            write_code(memory, &to, rule, place, kind);
+    }
 }
 
 DEVICE void split_codes(partition_memory *memory, const hybrid_args *args, const parent_tile *tile,
@@ -78,27 +105,27 @@ DEVICE void split_codes(partition_memory *memory, const hybrid_args *args, const
 {
     const bool at_root = rule.kind == BY_GUESSED_RANGE;
     const uint32_t size = tile->span.size;
-    if (shape == TILE_PLAIN)
-        rule.kind = BY_RANGE;
+    rule.kind = shape.kind;
+    rule.uses_table = shape.sure_of_table || (!guesses && rule.uses_table);
     rank_codes(memory, codes, &rule, size, shape, false);
     sync_block();
 
     const digit_run run = scan_lane_counters(&memory->rank, tile->owner->parts);
-    const uint32_t reserved = run.count ? atomic_add(&tile->cursors[thread_index()], run.count) : 0;
+    const uint32_t reserved = run.count ? atomic_add(&cursors_of(tile->owner)[thread_index()], run.count) : 0;
     sync_block();
     rank_codes(memory, codes, &rule, size, shape, true);
-    memory->shifts[thread_index()] = slot_for_run(tile->owner, reserved, run.count, guesses) - run.start;
-    const split_output to = output_of(args, tile->owner, at_root, guesses);
-    sync_block();
+    const uint32_t slot = slot_for_run(tile->owner, reserved, run.count, guesses);
+    memory->shifts[thread_index()] = slot - run.start;
+    bool plain = shape.full;
+    if (guesses && at_root)
+        plain &= !sync_block_any(slot >= tile->owner->spare_from && run.start < UNSPILLED_ROWS * BLOCK_THREADS);
+    else
+        sync_block();
 
-    if (size == TILE_KEYS) {
-        UNROLL
-        for (uint32_t i = 0; i < TILE_ITEMS; i++)
-            write_code(memory, &to, &rule, i * BLOCK_THREADS + thread_index());
-    } else {
-        for (uint32_t place = thread_index(); place < size; place += BLOCK_THREADS)
-            write_code(memory, &to, &rule, place);
-    }
+    if (CAN_NARROW && guesses && !at_root && tile->owner->narrow)
+        write_codes(memory, args, tile, &rule, plain, WRITE_NARROW);
+    else
+        write_codes(memory, args, tile, &rule, plain, guesses && at_root ? WRITE_STRADDLING : WRITE_WHOLE);
 }
 
 DEVICE bool has_outlier(const sort_key *codes, const linear_map *map, int room)
@@ -119,19 +146,26 @@ DEVICE void split_tile(partition_memory *memory, const hybrid_args *args, const 
     load_parent_tile(codes, args, tile, rule);
     const int room = room_for_items(TILE_ITEMS, tile->span.size);
     const uint32_t first_digit = digit_of(codes[0], rule);
-    const bool in_runs =
-        count_ones(warp_ballot(shuffle(first_digit, 0) == first_digit && room > 0)) > WARP_LANES * 3 / 4;
-    const bool outlier = rule->kind == BY_GUESSED_RANGE && !rule->uses_table && has_outlier(codes, &rule->map, room);
+    const bool at_root = rule->kind == BY_GUESSED_RANGE, uses_table = !guesses && rule->uses_table;
+    const bool run = !warp_ballot(shuffle(first_digit, 0) != first_digit || room <= 0);
+    const bool outlier = at_root && !uses_table && has_outlier(codes, &rule->map, room);
+    const bool full = tile->span.size == TILE_KEYS;
+    const tile_shape plain = {true, false, BY_RANGE, false}, sorted = {true, true, BY_RANGE, false};
+    const tile_shape tabled = {true, false, BY_GUESSED_RANGE, true};
+    const tile_shape partial = {false, false, BY_RANGE, false}, any = {false, true, rule->kind, false};
 
     clear_lane_counters(&memory->rank, tile->owner->parts);
-    if (!sync_block_any(in_runs || outlier) && tile->span.size == TILE_KEYS && !rule->uses_table) {
-        split_codes(memory, args, tile, codes, *rule, guesses, TILE_PLAIN);
-        return;
-    }
-    if (rule->kind == BY_GUESSED_RANGE && guesses && sync_block_any(outlier))
+    const bool unusual = sync_block_any(run || outlier), outliers = unusual && at_root && sync_block_any(outlier);
+    if (guesses && outliers)
         note_extremes(memory, tile, codes, rule->order);
-    if (sync_block_any(in_runs))
-        split_codes(memory, args, tile, codes, *rule, guesses, TILE_IN_RUNS);
+    if (full && !unusual && !uses_table)
+        split_codes(memory, args, tile, codes, *rule, guesses, plain);
+    else if (full && !unusual)
+        split_codes(memory, args, tile, codes, *rule, guesses, tabled);
+    else if (full && !outliers && !uses_table)
+        split_codes(memory, args, tile, codes, *rule, guesses, sorted);
+    else if (!unusual && !at_root)
+        split_codes(memory, args, tile, codes, *rule, guesses, partial);
     else
-        split_codes(memory, args, tile, codes, *rule, guesses, TILE_ANY);
+        split_codes(memory, args, tile, codes, *rule, guesses, any);
 }

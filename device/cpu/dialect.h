@@ -74,6 +74,15 @@ DEVICE uint32_t warp_match(uint32_t value, int bits)
     return emulator_match(value & ((1U << bits) - 1));
 }
 
+DEVICE uint32_t warp_sum(uint32_t value)
+{
+    const emulator_lanes *lanes = emulator_exchange(value);
+    uint32_t sum = 0;
+    for (int lane = 0; lane < WARP_LANES; lane++)
+        sum += lanes->values[lane];
+    return sum;
+}
+
 DEVICE uint32_t warp_max(uint32_t value)
 {
     const emulator_lanes *lanes = emulator_exchange(value);
@@ -147,12 +156,6 @@ DEVICE uint32_t half_of_word(uint32_t word, bool high)
     return high ? word >> 16 : word & 0xFFFF;
 }
 
-/* The maximum of each half apart. */
-DEVICE uint32_t greater_halves(uint32_t a, uint32_t b)
-{
-    return GREATER(a >> 16, b >> 16) << 16 | GREATER(a & 0xFFFF, b & 0xFFFF);
-}
-
 DEVICE uint32_t multiply_high(uint32_t a, uint32_t b)
 {
     return (uint32_t)((uint64_t)a * b >> 32);
@@ -163,4 +166,23 @@ DEVICE uint32_t multiply_high(uint32_t a, uint32_t b)
 DEVICE void *anchored(void *global)
 {
     return global;
+}
+
+/* The whole block sends quads from shared to global memory, once all its threads have written them. The copy may go on
+ * in the background: the source must stay as it is, and the block alive, until after await_sent_quads and a barrier. */
+DEVICE void send_quads(quad *to, const quad *from, uint32_t count, uint32_t threads)
+{
+    sync_block();
+    for (uint32_t i = thread_index(); i < count; i += threads)
+        to[i] = from[i];
+}
+
+DEVICE void await_sent_quads(void)
+{
+}
+
+/* Right to two units in the last place, and exact for a divisor that is a power of two. */
+DEVICE float rough_quotient(float dividend, float divisor)
+{
+    return dividend / divisor;
 }

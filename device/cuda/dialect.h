@@ -97,16 +97,31 @@ DEVICE uint32_t warp_match(uint32_t value, int bits)
     return bits % 2 ? peers : peers & lanes_alike(value, bits - 1);
 }
 
+#if __CUDA_ARCH__ >= 800
+DEVICE uint32_t warp_sum(uint32_t value)
+{
+    return __reduce_add_sync(ALL_LANES, value);
+}
+
 DEVICE uint32_t warp_max(uint32_t value)
 {
-#if __CUDA_ARCH__ >= 800
     return __reduce_max_sync(ALL_LANES, value);
+}
 #else
+DEVICE uint32_t warp_sum(uint32_t value)
+{
+    for (uint32_t distance = WARP_LANES / 2; distance > 0; distance /= 2)
+        value += shuffle_xor(value, distance);
+    return value;
+}
+
+DEVICE uint32_t warp_max(uint32_t value)
+{
     for (uint32_t distance = WARP_LANES / 2; distance > 0; distance /= 2)
         value = max(value, shuffle_xor(value, distance));
     return value;
-#endif
 }
+#endif
 
 DEVICE uint32_t atomic_add(uint32_t *word, uint32_t amount)
 {
@@ -170,11 +185,6 @@ DEVICE uint32_t half_of_word(uint32_t word, bool high)
     return __byte_perm(word, 0, high ? 0x4432 : 0x4410);
 }
 
-DEVICE uint32_t greater_halves(uint32_t a, uint32_t b)
-{
-    return __vmaxu2(a, b);
-}
-
 DEVICE uint32_t multiply_high(uint32_t a, uint32_t b)
 {
     return __umulhi(a, b);
@@ -185,4 +195,34 @@ DEVICE void *anchored(void *global)
     asm("" : "+l"(global));
     __builtin_assume(__isGlobal(global));
     return global;
+}
+
+DEVICE void send_quads(quad *to, const quad *from, uint32_t count, uint32_t threads)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("fence.proxy.async;" : : : "memory"); /* the copy engine sees ordinary stores only after this */
+    sync_block();
+    if (thread_index() == 0 && count > 0)
+        asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;\n"
+                     "cp.async.bulk.commit_group;"
+                     :
+                     : "l"(__cvta_generic_to_global(to)), "r"((uint32_t)__cvta_generic_to_shared(from)), "r"(count * 16)
+                     : "memory");
+#else
+    sync_block();
+    for (uint32_t i = thread_index(); i < count; i += threads)
+        to[i] = from[i];
+#endif
+}
+
+DEVICE void await_sent_quads(void)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("cp.async.bulk.wait_group.read 0;" : : : "memory");
+#endif
+}
+
+DEVICE float rough_quotient(float dividend, float divisor)
+{
+    return __fdividef(dividend, divisor);
 }
