@@ -11,12 +11,12 @@
 #include "device/grid_sync.h"
 #include <string.h>
 
-/* Zeroes `parents` parents' cursors, with the grid's blocks from `first_block` on. */
-DEVICE void clear_cursors(uint32_t *cursors, uint32_t parents, uint32_t first_block)
+/* Zeroes rows of DIGITS words, with the grid's blocks from `first_block` on. */
+DEVICE void clear_rows(uint32_t *words, uint32_t rows, uint32_t first_block)
 {
     NO_UNROLL
-    for (uint32_t index = block_index() - first_block; index < parents; index += grid_blocks() - first_block)
-        cursors[(size_t)index * DIGITS + thread_index()] = 0;
+    for (uint32_t row = block_index() - first_block; row < rows; row += grid_blocks() - first_block)
+        words[(size_t)row * DIGITS + thread_index()] = 0;
 }
 
 typedef union {
@@ -28,16 +28,21 @@ typedef union {
 DEVICE void settle_and_scatter(level_memory *memory, const hybrid_args *args, uint32_t level, bool at_root)
 {
     settle_level(&memory->settle, args, level);
+    if (!args->plan->levels[level].unsplit)
+        return;
     sync_grid();
     scatter_level(&memory->partition, args, level, at_root);
 }
 
 KERNEL(hybrid_sample, BLOCK_THREADS, 1, hybrid_args, sample_memory)
 {
-    if (block_index() == 0)
+    if (block_index() == 0) {
         sample_and_plan(shared, &args);
-    else
-        clear_cursors(args.early_cursors, 1 + args.most_early_parents, 1);
+        return;
+    }
+    clear_rows(args.early_cursors, 1 + args.most_early_parents, 1);
+    if (SHOWS_TIES && args.second_spare_keys)
+        clear_rows(args.guess_status, tiles_in((uint32_t)args.task.count), 1);
 }
 
 KERNEL(hybrid_attempt_1, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, partition_memory)
@@ -70,7 +75,7 @@ KERNEL(hybrid_levels, BLOCK_THREADS, 2, hybrid_args, level_memory)
 {
     for (uint32_t level = args.staged ? 2 : 0; args.plan->levels[level].parents; level++) {
         if (level >= 2) {
-            clear_cursors(args.late_cursors, args.plan->levels[level].parents, 0);
+            clear_rows(args.late_cursors, args.plan->levels[level].parents, 0);
             sync_grid();
         }
         sync_block();
@@ -97,10 +102,19 @@ KERNEL(hybrid_one_leaf, BLOCK_THREADS, 1, hybrid_args, finish_memory)
     await_sent_quads();
 }
 
-/* Rooms make the second buffer the cheaper place for the result; without them it is the first, as for onesweep. */
-static bool can_guess(const gpusort_job *job)
+/* The second level's rooms lie in the first buffer, and have gaps, so its leaves must end up in the second. Where ties
+ * show, only the root has rooms, and a leaf may stay in one until the finish, so that must write to the first. */
+static int cheapest_result(const gpusort_job *job)
 {
     return !SHOWS_TIES && job->count > STAGED_ABOVE;
+}
+
+static sort_arrays take_spare(scratch_arena *arena, size_t count)
+{
+    sort_arrays spare;
+    spare.keys = ARENA_ARRAY(arena, sort_key, count);
+    spare.values = ARENA_ARRAY(arena, sort_value, HAS_VALUES * count);
+    return spare;
 }
 
 static void size_spare_rooms(hybrid_args *args)
@@ -128,18 +142,19 @@ static hybrid_args lay_out(const gpusort_job *job, scratch_arena *arena)
     hybrid_args args;
     memset(&args, 0, sizeof args);
     args.task = task_of(job);
-    args.result = (uint32_t)job_result(job, can_guess(job));
+    args.result = (uint32_t)job_result(job, cheapest_result(job));
     args.staged = job->count > STAGED_ABOVE;
     if (job->count <= LEAF_KEYS)
         return args;
     size_leaves(&args);
-    if (can_guess(job))
+    if (args.staged && !(SHOWS_TIES && args.result == 1))
         size_spare_rooms(&args);
 
     /* Two merged leaves in a row exceed the limit, and only a parent or a large child breaks the row. */
-    const size_t large = job->count / LEAF_KEYS, parents = GREATER(large, can_guess(job) ? (size_t)DIGITS : 0);
+    const size_t large = job->count / LEAF_KEYS, parents = GREATER(large, args.staged ? (size_t)DIGITS : 0);
     const size_t tiles = job->count / TILE_KEYS + parents,
                  leaves = job->count / LESSER(args.merge_limit / 2, (uint32_t)LEAST_FILL_KEYS) + 3 * parents + DIGITS;
+    const size_t root_tiles = divide_up(job->count, TILE_KEYS);
     args.most_parents = (uint32_t)parents;
     args.most_early_parents = (uint32_t)LESSER(parents, (size_t)DIGITS);
     args.plan = ARENA_ARRAY(arena, hybrid_plan, 1);
@@ -147,15 +162,17 @@ static hybrid_args lay_out(const gpusort_job *job, scratch_arena *arena)
     args.tile_owners = ARENA_ARRAY(arena, uint32_t, tiles);
     args.scatter_owners = ARENA_ARRAY(arena, uint32_t, tiles);
     args.early_cursors = ARENA_ARRAY(arena, uint32_t, (1 + (size_t)args.most_early_parents) * DIGITS);
-    args.status = ARENA_ARRAY(arena, uint32_t, SHOWS_TIES * tiles * DIGITS);
+    args.status = ARENA_ARRAY(arena, uint32_t, SHOWS_TIES * GREATER(tiles, 2 * root_tiles) * DIGITS);
+    args.guess_status = (uint32_t *)((uintptr_t)args.status + root_tiles * DIGITS * sizeof *args.status);
     args.leaves = ARENA_ARRAY(arena, bucket, leaves);
     if (CAN_NARROW && args.first_spare_keys)
         args.pieces = ARENA_ARRAY(arena, narrow_piece, (size_t)DIGITS * DIGITS);
-    args.first_spare = ARENA_ARRAY(arena, sort_key, args.first_spare_keys);
+    args.first_spare = take_spare(arena, args.first_spare_keys);
     /* The root's rooms are empty again before the third level begins. */
-    args.second_spare = (sort_key *)arena_take(
-        arena, GREATER(args.second_spare_keys * sizeof(sort_key), large * DIGITS * sizeof(uint32_t)));
-    args.late_cursors = (uint32_t *)args.second_spare;
+    scratch_arena later = *arena;
+    args.second_spare = take_spare(arena, args.second_spare_keys);
+    args.late_cursors = ARENA_ARRAY(&later, uint32_t, large * DIGITS);
+    arena->used = GREATER(arena->used, later.used);
     return args;
 }
 
@@ -181,7 +198,7 @@ static size_t scratch_bytes(const gpusort_job *job)
 
 static void launch_levels(device_queue *queue, const hybrid_args *args)
 {
-    enum { CLEARING_BLOCKS = TUNED(32, 2) };
+    enum { CLEARING_BLOCKS = TUNED(SHOWS_TIES ? 128 : 32, 2) };
     const size_t blocks = divide_up(args->task.count, args->leaf_target);
     const device_grid grid = grid_of(blocks, GRID_RESIDENT), together = grid_of(blocks, GRID_TOGETHER);
     launch_hybrid_sample(queue, grid_of(1 + LESSER(blocks, (size_t)CLEARING_BLOCKS), GRID_EXACT), *args);

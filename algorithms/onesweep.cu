@@ -125,7 +125,7 @@ DEVICE void sweep_place(sweep_memory *memory, const sweep_args *args, uint32_t s
         tile = memory->ticket; /* spares a register while the tile fills them */
 
         look_back(&memory->scatter.shifts, &memory->fallback, status, &pass, tile, run,
-                  memory->digit_starts[thread_index()]);
+                  memory->digit_starts[thread_index()], SIZE_MAX);
         write_runs(&memory->scatter, &pass, span_of_tile(tile, TILE_KEYS, args->task.count).size);
     }
 }

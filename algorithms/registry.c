@@ -30,6 +30,29 @@ DISPATCH(prefix)
 DISPATCH(bitonic)
 DISPATCH(block)
 
+/* An LSD sort takes a pass per digit of a bit range. Up to two of them cost less than hybrid's fixed three. */
+static const gpusort_algorithm *fastest_for(const gpusort_job *job)
+{
+    enum { FEW_BITS = 16, FEW_KEYS = 1 << 12 };
+    const bool short_range = job_end_bit(job) - job->skip_low_bits <= FEW_BITS;
+    return gpusort_find(!short_range ? "hybrid" : job->count <= FEW_KEYS ? "block" : "onesweep");
+}
+
+static size_t auto_scratch_bytes(const gpusort_job *job)
+{
+    return fastest_for(job)->scratch_bytes(job);
+}
+
+static int auto_sort(const gpusort_job *job, int *result)
+{
+    return fastest_for(job)->sort(job, result);
+}
+
+static size_t auto_threshold(const gpusort_job *job, unsigned index)
+{
+    return fastest_for(job)->threshold(job, index);
+}
+
 static const char *refuse_wide_counts(const gpusort_job *job)
 {
     return job->count > UINT32_MAX ? "it counts in 32 bits, so it takes fewer than 2^32 keys" : NULL;
@@ -42,6 +65,7 @@ static const char *refuse_wide_positions(const gpusort_job *job)
 }
 
 static const gpusort_algorithm algorithms[] = {
+    {"auto", "the default: whichever of the others is fastest for the job", 0, SIZE_MAX, NULL, METHODS(auto)},
     {"hybrid", "partitions from the top, then finishes each bucket on chip", 0, SIZE_MAX, NULL, METHODS(hybrid)},
     {"onesweep", "LSD radix sort, one read per pass through decoupled look-back", 0, SIZE_MAX, NULL, METHODS(onesweep)},
     {"prefix", "LSD radix sort, reduce then scan", 0, SIZE_MAX, NULL, METHODS(prefix)},

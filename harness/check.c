@@ -19,7 +19,19 @@ static const char *const edge_grids[][12] = {
     {"type", "u32,f32,u64", "values", "none,u32", "n", "50021", "dist", EVERY_SHAPE},
     {"type", "i32,f32,u64", "values", "none,u32", "bits", "0:0,0:1,0:31,8:32", "dist", "special", "n", "777,20011"},
     {"type", "u32,u64", "values", "none,u64", "result", "first,second", "dist", "uniform,bits:16", "n", "1,777,20011"},
+    /* Large enough for hybrid to guess: rooms that hold, narrow ones, an overflow, a table, more levels, a hand-over.
+     */
+    {"algo", "hybrid", "n", "2^22+77", "dist", "uniform,bits:28,few:3000,gaussian,almost-sorted,special,entropy:3"},
+    {"algo", "hybrid", "n", "2^22+77", "type", "f64", "values", "none,u32", "dist", "uniform,gaussian"},
 };
+
+static bool is_wanted(algorithm_list asked, const gpusort_algorithm *algorithm)
+{
+    bool wanted = asked.count == 0;
+    for (size_t i = 0; i < asked.count; i++)
+        wanted |= asked.items[i] == algorithm;
+    return wanted;
+}
 
 static void expand_edge_grids(cell_list *cells, algorithm_list algorithms)
 {
@@ -30,8 +42,10 @@ static void expand_edge_grids(cell_list *cells, algorithm_list algorithms)
             if (!parse_axis(&grid, pair[0], pair[1], &trouble))
                 die(EXIT_WRONG_OR_FAILED, "%s", trouble.text);
         axes borrowed = grid;
-        borrowed.algorithms = algorithms;
-        expand_grid(cells, &borrowed, i > 0);
+        if (!grid.algorithms.count)
+            borrowed.algorithms = algorithms;
+        if (!grid.algorithms.count || is_wanted(algorithms, grid.algorithms.items[0]))
+            expand_grid(cells, &borrowed, i > 0);
         free_axes(&grid);
     }
 }

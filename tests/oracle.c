@@ -1,10 +1,13 @@
 #include "tests/oracle.h"
 
+#include "algorithms/job.h"
 #include "prng/taus.h"
 #include <criterion/criterion.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+alignas(16) char last_scratch[4096];
 
 uint64_t random_below(uint64_t *state, uint64_t limit)
 {
@@ -112,6 +115,10 @@ void expect_order(gpusort_job job, const uint64_t *keys, const uint64_t *order)
     int result = -1;
     cr_assert_eq(gpusort_sort(&job, &result), GPUSORT_OK);
     cr_assert(job.result == GPUSORT_ANY ? result == 0 || result == 1 : result == (job.result == GPUSORT_SECOND));
+
+    if (job.scratch_bytes)
+        memcpy(last_scratch, (char *)round_up((uintptr_t)job.scratch, SCRATCH_ALIGNMENT),
+               LESSER(job.scratch_bytes - (SCRATCH_ALIGNMENT - 1), sizeof last_scratch));
 
     const size_t wrong = first_difference(&job, result, keys, order);
     cr_assert_eq(wrong, job.count, "%s is wrong at %zu of %zu: type %d, %u-byte values, descending %d, skips %u and %u",

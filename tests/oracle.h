@@ -16,6 +16,8 @@ uint64_t *stable_order(const gpusort_job *job, const uint64_t *keys);
 
 /* Sorts in buffers of the exact size, on scratch that is misaligned and full of junk. `job` needs no pointers. */
 void expect_order(gpusort_job job, const uint64_t *keys, const uint64_t *order);
+/* The start of the scratch that the last of these sorts left. */
+extern char last_scratch[4096];
 void expect_sorts(gpusort_job job, const uint64_t *keys);
 void expect_sorts_generated(gpusort_job job, distribution dist, uint32_t seed);
 

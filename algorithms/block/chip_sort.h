@@ -50,8 +50,9 @@ DEVICE void write_values_by_origin(sort_value *to, const sort_value *from, uint3
     sync_block();
     store_values(staged, values, items, (uint32_t)items * BLOCK_THREADS);
     sync_block();
-    UNROLL
-    for (uint32_t i = 0; i < (uint32_t)items; i++)
-        if (i * BLOCK_THREADS + thread_index() < size)
-            (to + thread_index())[i * BLOCK_THREADS] = staged[origins[i * BLOCK_THREADS + thread_index()] / 2];
+    /* Rows start on a cache line of the output. */
+    const uint32_t skew = (uint32_t)((uintptr_t)to / sizeof *to % WARP_LANES);
+    to = (sort_value *)anchored(to);
+    for (uint32_t place = (thread_index() - skew) % BLOCK_THREADS; place < size; place += BLOCK_THREADS)
+        to[place] = staged[origins[place] / 2];
 }

@@ -13,7 +13,10 @@ typedef struct {
     scan_memory scan;
 } lane_rank_memory;
 
-enum { LANE_RANK_QUADS = WARP_LANES / 2 / 4 }; /* threads 2r and 2r + 1 each take half of row r */
+enum {
+    LANE_RANK_QUADS = WARP_LANES / 2 / 4, /* threads 2r and 2r + 1 each take half of row r */
+    HELD_QUADS = 3, /* of them stay in registers during the scan; the keys leave no room for more */
+};
 
 /* Neighbouring threads start at different quads, to be in different banks. The order within a digit is free. */
 DEVICE quad *own_counter_quad(lane_rank_memory *memory, uint32_t i)
@@ -59,11 +62,14 @@ DEVICE uint32_t take_row_bytes(lane_rank_memory *memory, uint32_t digit, bool is
 DEVICE digit_run scan_lane_counters(lane_rank_memory *memory, uint32_t digits)
 {
     const bool odd = thread_index() % 2;
+    quad held[HELD_QUADS] = {{{0, 0, 0, 0}}};
     uint32_t own = 0;
     if (owns_counters(digits)) {
         UNROLL
         for (uint32_t i = 0; i < LANE_RANK_QUADS; i++) {
             const quad counts = *own_counter_quad(memory, i);
+            if (i < HELD_QUADS)
+                held[i] = counts;
             own += counts.word[0] + counts.word[1] + counts.word[2] + counts.word[3];
         }
     }
@@ -75,7 +81,7 @@ DEVICE digit_run scan_lane_counters(lane_rank_memory *memory, uint32_t digits)
     if (owns_counters(digits)) {
         UNROLL
         for (uint32_t i = 0; i < LANE_RANK_QUADS; i++) {
-            const quad counts = *own_counter_quad(memory, i); /* again, since the keys fill the registers */
+            const quad counts = i < HELD_QUADS ? held[i] : *own_counter_quad(memory, i);
             quad starts;
             UNROLL
             for (int word = 0; word < 4; word++) {

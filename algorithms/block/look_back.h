@@ -90,16 +90,17 @@ DEVICE void stand_in(fallback_memory *memory, const look_back_walk *walk, tile_s
 }
 
 /* Follows the tile's post of its own counts. Directs each run behind those of the earlier tiles, and ends in a barrier.
+ * A run that would pass `digit_end` goes to place 0 instead.
  * Each round of the loop settles one earlier tile for good, so no wait is unbounded. */
 DEVICE void look_back(run_shifts *shifts, fallback_memory *fallback, tile_status status, const radix_pass *pass,
-                      uint32_t tile, digit_run run, size_t digit_start)
+                      uint32_t tile, digit_run run, size_t digit_start, size_t digit_end)
 {
     look_back_walk walk = {tile, 0, digit_start};
     for (;;) {
         walk_back(&walk, status, tile);
         if (walk.next == 0) {
             post_count(status, tile, STATUS_INCLUSIVE, walk.in_own_portion + run.count);
-            direct_run(shifts, run, walk.sum);
+            direct_run(shifts, run, walk.sum + run.count <= digit_end ? walk.sum : 0);
         }
         if (!sync_block_any(walk.next > 0))
             return;

@@ -10,6 +10,10 @@ typedef struct {
     digit_rule rule;
     bool reads_keys, writes_keys; /* as opposed to codes */
     bool wide;                    /* a place in the output may not fit in 32 bits */
+    /* If it `spills`, places from `spill_from` on lie in `spilled`, which is indexed like `to`. */
+    bool spills;
+    uint32_t spill_from;
+    sort_arrays spilled;
 } radix_pass;
 
 /* Pass `place` of an LSD sort, reading buffer `source`. */
@@ -20,7 +24,10 @@ HOST_DEVICE radix_pass pass_of(const sort_task *task, uint32_t place, uint32_t s
                              rule_for_place(task->order, task->begin_bit, task->end_bit, place),
                              first,
                              last,
-                             task->count > WIDE_COUNT};
+                             task->count > WIDE_COUNT,
+                             false,
+                             0,
+                             {NULL, NULL}};
     return pass;
 }
 
@@ -83,9 +90,10 @@ DEVICE void write_item(const scatter_memory *memory, const radix_pass *pass, uin
     const sort_key code = memory->codes[place];
     const uint32_t digit = digit_of(code, &pass->rule), low = memory->shifts.low[digit];
     const size_t at = wide ? ((uint64_t)memory->shifts.high[digit] << 32 | low) + place : low + place;
-    pass->to.keys[at] = decodes ? decode_key(code, pass->rule.order) : code;
+    const sort_arrays to = pass->spills && (uint32_t)at >= pass->spill_from ? pass->spilled : pass->to;
+    to.keys[at] = decodes ? decode_key(code, pass->rule.order) : code;
     if (HAS_VALUES)
-        pass->to.values[at] = memory->values[place];
+        to.values[at] = memory->values[place];
 }
 
 /* Follows stage_tile, direct_run and a barrier. */
@@ -94,7 +102,7 @@ DEVICE void write_runs(const scatter_memory *memory, const radix_pass *pass, uin
     const bool decodes = pass->writes_keys && transforms_keys(pass->rule.order);
     if (size < TILE_KEYS || pass->wide) {
         for (uint32_t place = thread_index(); place < size; place += BLOCK_THREADS)
-            write_item(memory, pass, place, decodes, true);
+            write_item(memory, pass, place, decodes, pass->wide);
     } else if (decodes) {
         UNROLL
         for (uint32_t i = 0; i < TILE_ITEMS; i++)

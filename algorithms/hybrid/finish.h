@@ -158,7 +158,8 @@ DEVICE void transposition_round(network_element *window, bool odd, sort_key mask
         *tail = pick_element(*tail, behind, false, mask);
 }
 
-DEVICE void sort_bins(finish_memory *memory, sort_key mask)
+/* Leaves keys, not codes. */
+DEVICE void sort_bins(finish_memory *memory, key_order order, sort_key mask)
 {
     const uint32_t warp_start = warp_index() * WARP_STRIDE, start = warp_start + lane_index() * WINDOW_KEYS;
     network_element window[WINDOW_KEYS];
@@ -167,7 +168,7 @@ DEVICE void sort_bins(finish_memory *memory, sort_key mask)
         window[i] = staged_element(memory, start + i);
     const uint32_t rounds = memory->rounds[warp_index()];
     sync_block();
-    if (rounds > 1) {
+    if (rounds > 0) {
         NO_UNROLL
         for (uint32_t round = 1; round < rounds; round += 2) {
             transposition_round(window, false, mask);
@@ -175,6 +176,11 @@ DEVICE void sort_bins(finish_memory *memory, sort_key mask)
         }
         if (rounds % 2)
             transposition_round(window, false, mask);
+        if (transforms_keys(order)) {
+            UNROLL
+            for (uint32_t i = 0; i < WINDOW_KEYS; i++)
+                window[i].code = key_of_element(window[i], order);
+        }
         const bool keeps_front = lane_index() > 0 || warp_index() == 0;
         const bool keeps_back = lane_index() < WARP_LANES - 1 || warp_index() == BLOCK_WARPS - 1;
         UNROLL
@@ -193,15 +199,17 @@ DEVICE bool is_staged_in_order(const finish_memory *memory, uint32_t first, uint
     return !sync_block_any(falls);
 }
 
-/* Codes that are their own keys go out in whole quads, and only the ends are left to the threads. */
-DEVICE void write_leaf_keys(sort_key *to, const finish_memory *memory, uint32_t first, uint32_t size, key_order order)
+/* Staged keys go out in whole quads, and only the ends are left to the threads. */
+DEVICE void write_leaf_keys(sort_key *to, const finish_memory *memory, uint32_t first, uint32_t size, key_order order,
+                            bool decodes)
 {
     const uint32_t head = LESSER((QUAD_KEYS - first) % QUAD_KEYS, size);
-    const uint32_t quads = transforms_keys(order) ? 0 : (size - head) / QUAD_KEYS;
+    const uint32_t quads = decodes ? 0 : (size - head) / QUAD_KEYS;
     send_quads((quad *)(to + head), (const quad *)&memory->codes[first + head], quads, BLOCK_THREADS);
     for (uint32_t i = thread_index(); i + quads * QUAD_KEYS < size; i += BLOCK_THREADS) {
         const uint32_t place = i < head ? i : i + quads * QUAD_KEYS;
-        to[place] = key_of_element(staged_element(memory, first + place), order);
+        const network_element element = staged_element(memory, first + place);
+        to[place] = decodes ? key_of_element(element, order) : element.code;
     }
 }
 
@@ -289,14 +297,17 @@ DEVICE void finish_leaf(finish_memory *memory, const hybrid_args *args, const bu
         sync_block();
         return;
     }
-    if (stage_by_bins(memory, args, leaf))
-        sort_bins(memory, order.mask);
+    const bool sparse = stage_by_bins(memory, args, leaf);
+    if (sparse && HAS_VALUES && order.mask == KEY_MAX)
+        sort_bins(memory, order, KEY_MAX);
+    else if (sparse)
+        sort_bins(memory, order, order.mask);
     else if (SHOWS_TIES || !is_staged_in_order(memory, first_place(args, leaf), leaf->size))
         sort_crowded(memory, args, leaf);
 
     const sort_arrays to = output_arrays(args, leaf);
     const uint32_t first = first_place(args, leaf);
-    write_leaf_keys(to.keys, memory, first, leaf->size, order);
+    write_leaf_keys(to.keys, memory, first, leaf->size, order, !sparse && transforms_keys(order));
     if (HAS_VALUES) {
         await_sent_quads();
         write_values_by_origin(to.values, arrays_of(args, leaf).values, leaf->size, LEAF_ITEMS, memory->values,

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "algorithms/block/lane_rank.h"
-#include "algorithms/block/scatter.h"
+#include "algorithms/block/look_back.h"
 #include "algorithms/hybrid/plan.h"
 
 typedef struct {
 #if SHOWS_TIES
     scatter_memory scatter;
+    fallback_memory fallback;
 #else
     lane_rank_memory rank;
     uint32_t shifts[DIGITS];
@@ -19,6 +20,7 @@ typedef struct {
 
 typedef struct {
     parent *owner;
+    uint32_t level;
     uint32_t index; /* within the parent */
     tile_span span;
 } parent_tile;
@@ -28,7 +30,7 @@ DEVICE parent_tile find_tile(const hybrid_args *args, uint32_t level, uint32_t t
     const uint32_t index = level == 0 ? 0 : (scattering ? args->scatter_owners : args->tile_owners)[tile];
     parent *owner = parent_at(args, level, index);
     tile -= scattering ? owner->first_scatter : owner->first_tile;
-    const parent_tile found = {owner, tile, span_of_tile(tile, TILE_KEYS, owner->keys.size)};
+    const parent_tile found = {owner, level, tile, span_of_tile(tile, TILE_KEYS, owner->keys.size)};
     return found;
 }
 
@@ -61,4 +63,41 @@ DEVICE void note_extremes(partition_memory *memory, const parent_tile *tile, con
         atomic_max_64(&tile->owner->inverted_low, (sort_key)~range.low);
     if (thread_index() == 0 && range.high > tile->owner->high)
         atomic_max_64(&tile->owner->high, range.high);
+}
+
+/* Where ties show, each tile has a status word per digit. */
+DEVICE uint32_t *status_of(const hybrid_args *args, const parent_tile *tile)
+{
+    return &args->status[(size_t)(tile->owner->first_tile + tile->index) * DIGITS + thread_index()];
+}
+
+DEVICE void note_unsplit(const hybrid_args *args, const parent_tile *tile)
+{
+    args->plan->levels[tile->level].unsplit = true;
+}
+
+/* Takes the number of this thread's digit in a padded tile, and records that of its keys. */
+DEVICE uint32_t record_count(const hybrid_args *args, const parent_tile *tile, const digit_rule *rule, uint32_t count)
+{
+    count -= thread_index() == digit_of(padding_code(rule), rule) ? TILE_KEYS - tile->span.size : 0;
+    /* A parent that is only counted has no room, so its first keys overflow it. */
+    const uint32_t before = count ? atomic_add(&cursors_of(tile->owner)[thread_index()], count) : 0;
+    if (before <= tile->owner->room && before + count > tile->owner->room)
+        note_unsplit(args, tile);
+    if (SHOWS_TIES)
+        *status_of(args, tile) = count;
+    return count;
+}
+
+DEVICE bool has_outlier(const sort_key *codes, const parent_tile *tile, const digit_rule *rule)
+{
+    const int room = room_for_items(TILE_ITEMS, tile->span.size);
+    bool found = false;
+    if (rule->map.span != KEY_MAX) {
+        UNROLL
+        for (int i = 0; i < TILE_ITEMS; i++)
+            found |= (sort_key)(ranked_code(codes[i], rule->order) - rule->map.base) > rule->map.span &&
+                     i * WARP_LANES < room;
+    }
+    return found;
 }

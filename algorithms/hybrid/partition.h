@@ -25,15 +25,12 @@ DEVICE void count_parent_tile(partition_memory *memory, const hybrid_args *args,
         atomic_add(&counters[digit_of(codes[i], &fresh)], 1);
     sync_block();
 
-    const bool has_padding = thread_index() == digit_of(padding_code(rule), rule);
-    const uint32_t count = counters[thread_index()] - (has_padding ? TILE_KEYS - tile->span.size : 0);
-    if (count)
-        atomic_add(&cursors_of(tile->owner)[thread_index()], count);
-    remember_count(args, tile, count);
+    record_count(args, tile, rule, counters[thread_index()]);
     sync_block();
 }
 
-/* `at_root` is `level == 0`, as a constant. The attempt goes backwards, so that the scatter starts on what is in L2. */
+/* `at_root` is `level == 0`, as a constant. The attempt goes backwards, so that the next pass starts on what is in L2,
+ * unless its tiles look back. */
 DEVICE void attempt_level(partition_memory *memory, const hybrid_args *args, uint32_t level, bool at_root,
                           bool may_guess)
 {
@@ -41,9 +38,10 @@ DEVICE void attempt_level(partition_memory *memory, const hybrid_args *args, uin
     if (at_root)
         load_table(memory, args);
     for (uint32_t i = block_index(); i < sizes->tiles; i += grid_blocks()) {
-        const parent_tile tile = find_tile(args, level, sizes->tiles - 1 - i, false);
+        const bool looks_back = SHOWS_TIES && at_root && may_guess && parent_at(args, 0, 0)->room;
+        const parent_tile tile = find_tile(args, level, looks_back ? i : sizes->tiles - 1 - i, false);
         const digit_rule rule = rule_of(args, tile.owner, memory, at_root);
-        if (!SHOWS_TIES && may_guess && tile.owner->room)
+        if (SHOWS_TIES ? looks_back : may_guess && tile.owner->room)
             split_tile(memory, args, &tile, &rule, true);
         else
             count_parent_tile(memory, args, &tile, &rule);

@@ -57,6 +57,7 @@ typedef struct {
 /* The lengths of a level's lists. */
 typedef struct {
     uint32_t parents, tiles, scatters, leaves;
+    uint32_t unsplit;      /* set by the attempt if it counted a parent, or a room overflowed */
     uint32_t leaves_taken; /* beyond each block's first */
 } level_sizes;
 
@@ -74,9 +75,10 @@ typedef struct {
     uint32_t *scatter_owners;               /* the same, for the parents that have yet to be scattered */
     uint32_t *early_cursors, *late_cursors; /* [parent][digit], for the first two levels and for the others */
     uint32_t *status;                       /* [tile][digit], where ties show */
+    uint32_t *guess_status;                 /* the same, for a guess at the root */
     bucket *leaves;
     narrow_piece *pieces; /* [parent of the second level][child]; NULL where nothing is stored narrow */
-    sort_key *first_spare, *second_spare;
+    sort_arrays first_spare, second_spare;
     uint32_t first_spare_keys, second_spare_keys; /* 0 where the job allows no guess */
     uint32_t most_parents, most_early_parents;
     uint32_t leaf_target; /* the mean size that a split aims at */
@@ -108,11 +110,21 @@ DEVICE level_sizes *leaf_level(const hybrid_args *args, uint32_t level)
 DEVICE sort_arrays arrays_at(const hybrid_args *args, uint32_t home, uint32_t slot)
 {
     sort_arrays arrays = task_buffer(&args->task, home & IN_SECOND);
-    if (!SHOWS_TIES && home & IN_SPARE)
-        arrays.keys = home & IN_SECOND ? args->second_spare : args->first_spare;
+    if (home & IN_SPARE)
+        arrays = home & IN_SECOND ? args->second_spare : args->first_spare;
     arrays = arrays_from(arrays, slot);
     arrays.keys = (sort_key *)anchored(arrays.keys);
     return arrays;
+}
+
+/* The spare room of a parent's children, indexed by the parent's slots. */
+DEVICE sort_arrays spilled_arrays(const hybrid_args *args, const parent *owner)
+{
+    const sort_arrays spare = arrays_at(args, (~owner->keys.home & IN_SECOND) | IN_SPARE, 0);
+    const size_t from = owner->spare_from;
+    const sort_arrays shifted = {(sort_key *)anchored((void *)((uintptr_t)spare.keys - from * sizeof(sort_key))),
+                                 (sort_value *)anchored((void *)((uintptr_t)spare.values - from * sizeof(sort_value)))};
+    return shifted;
 }
 
 DEVICE sort_arrays arrays_of(const hybrid_args *args, const bucket *keys)

@@ -27,15 +27,25 @@ typedef struct {
     scan_memory scan;
 } sample_memory;
 
+DEVICE uint32_t sample_rows(uint32_t count)
+{
+    return count < SMALL_SAMPLE_BELOW ? GREATER(SAMPLE_ROWS / 4, 1) : SAMPLE_ROWS;
+}
+
 /* One key from each of as many equal stretches, at a scattered place so that periodic input does not alias. */
+DEVICE uint32_t sample_position(uint32_t stretch, uint32_t samples, uint32_t count)
+{
+    const uint32_t step = UINT32_MAX / samples, once = (stretch + 1) * 0x9E3779B1U;
+    return multiply_high(stretch * step + multiply_high((once ^ once >> 15) * 0x85EBCA6BU, step), count);
+}
+
 DEVICE void draw_sample(sort_key *codes, uint32_t rows, const sort_task *task)
 {
-    const uint32_t count = (uint32_t)task->count, step = UINT32_MAX / (rows * BLOCK_THREADS);
     UNROLL
     for (uint32_t i = 0; i < SAMPLE_ROWS; i++) {
-        const uint32_t stretch = i * BLOCK_THREADS + thread_index(), once = (stretch + 1) * 0x9E3779B1U;
-        const uint32_t jitter = multiply_high((once ^ once >> 15) * 0x85EBCA6BU, step);
-        codes[i] = i < rows ? task->first.keys[multiply_high(stretch * step + jitter, count)] : 0;
+        const uint32_t at =
+            sample_position(i * BLOCK_THREADS + thread_index(), rows * BLOCK_THREADS, (uint32_t)task->count);
+        codes[i] = i < rows ? task->first.keys[at] : 0;
     }
     UNROLL
     for (uint32_t i = 0; i < SAMPLE_ROWS; i++)
@@ -153,8 +163,7 @@ DEVICE parent plan_root(const hybrid_args *args, code_range range, bool even)
 DEVICE void sample_and_plan(sample_memory *memory, const hybrid_args *args)
 {
     const uint32_t count = (uint32_t)args->task.count;
-    const uint32_t rows = count < SMALL_SAMPLE_BELOW ? GREATER(SAMPLE_ROWS / 4, 1) : SAMPLE_ROWS,
-                   samples = rows * BLOCK_THREADS;
+    const uint32_t rows = sample_rows(count), samples = rows * BLOCK_THREADS;
     sort_key codes[SAMPLE_ROWS];
     draw_sample(codes, rows, &args->task);
     clear_quads(&memory->tallies, sizeof memory->tallies);
@@ -169,7 +178,7 @@ DEVICE void sample_and_plan(sample_memory *memory, const hybrid_args *args)
     if (!even)
         write_table(args->plan->table, memory, samples);
 
-    const level_sizes none = {0, 0, 0, 0, 0}, root_level = {1, tiles_in(count), 0, 0, 0};
+    const level_sizes none = {0, 0, 0, 0, 0, 0}, root_level = {1, tiles_in(count), 0, 0, 0, 0};
     if (thread_index() <= MOST_LEVELS)
         args->plan->levels[thread_index()] = thread_index() == 0 && !rough ? root_level : none;
     if (thread_index() == 0) {

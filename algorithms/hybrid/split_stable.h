@@ -1,5 +1,5 @@
-/* Splits a tile whose ties must keep their order, with onesweep's ranking. The count has already posted every tile's
- * digit counts, so the look-back here never waits. */
+/* Splits a tile whose ties must keep their order, with onesweep's ranking. Only the root is ever guessed at, with
+ * onesweep's look-back too. Otherwise every tile's digit counts are already known, and the way back has no waiting. */
 #pragma once
 
 #include "algorithms/hybrid/parent_tile.h"
@@ -10,16 +10,6 @@
 DEVICE uint32_t *plain_counters(partition_memory *memory)
 {
     return memory->scatter.rank.counters[0];
-}
-
-DEVICE uint32_t *status_of(const hybrid_args *args, const parent_tile *tile)
-{
-    return &args->status[(size_t)(tile->owner->first_tile + tile->index) * DIGITS + thread_index()];
-}
-
-DEVICE void remember_count(const hybrid_args *args, const parent_tile *tile, uint32_t count)
-{
-    *status_of(args, tile) = count;
 }
 
 /* The slot at which the tile's run of this thread's digit starts. Before a parent's first tile stands its cursor. */
@@ -42,13 +32,47 @@ DEVICE uint32_t find_run_start(const hybrid_args *args, const parent_tile *tile)
     return sum & ~RUN_END;
 }
 
+DEVICE void split_into_rooms(partition_memory *memory, const hybrid_args *args, const parent_tile *tile,
+                             radix_pass pass)
+{
+    const tile_status status = {args->guess_status, 0};
+    tile_items items;
+    pass.rule.uses_table = false;
+    load_tile(&items, &pass, tile->span);
+    if (sync_block_any(has_outlier(items.codes, tile, &pass.rule)))
+        note_extremes(memory, tile, items.codes, pass.rule.order);
+    digit_run run = count_tile(&memory->scatter.rank, items.codes, TILE_ITEMS, &pass.rule);
+    run.count = record_count(args, tile, &pass.rule, run.count);
+    post_count(status, tile->index, STATUS_OWN, run.count);
+    stage_tile(&memory->scatter, &items, &pass.rule, false);
+
+    const uint32_t room_start = tile->owner->first_room + thread_index() * tile->owner->room;
+    look_back(&memory->scatter.shifts, &memory->fallback, status, &pass, tile->index, run, room_start,
+              (size_t)room_start + tile->owner->room);
+    pass.spills = true;
+    pass.spill_from = tile->owner->spare_from;
+    pass.spilled = spilled_arrays(args, tile->owner);
+    write_runs(&memory->scatter, &pass, tile->span.size);
+}
+
 DEVICE void split_tile(partition_memory *memory, const hybrid_args *args, const parent_tile *tile,
                        const digit_rule *rule, bool guesses)
 {
-    (void)guesses;
     const bucket *keys = &tile->owner->keys;
-    const radix_pass pass = {
-        arrays_of(args, keys), task_buffer(&args->task, ~keys->home & IN_SECOND), *rule, keys->raw, false, false};
+    const bool at_root = rule->kind == BY_GUESSED_RANGE;
+    const radix_pass pass = {at_root ? args->task.first : arrays_of(args, keys),
+                             task_buffer(&args->task, at_root ? IN_SECOND : ~keys->home & IN_SECOND),
+                             *rule,
+                             at_root || keys->raw,
+                             false,
+                             false,
+                             false,
+                             0,
+                             {NULL, NULL}};
+    if (guesses) {
+        split_into_rooms(memory, args, tile, pass);
+        return;
+    }
     tile_items items;
     load_tile(&items, &pass, tile->span);
     scatter_items(&memory->scatter, &pass, &items, tile->span.size, find_run_start(args, tile));

@@ -22,11 +22,6 @@ DEVICE uint32_t *plain_counters(partition_memory *memory)
     return memory->rank.counters[0];
 }
 
-DEVICE void remember_count(const hybrid_args *args, const parent_tile *tile, uint32_t count)
-{
-    (void)args, (void)tile, (void)count;
-}
-
 DEVICE void rank_codes(partition_memory *memory, const sort_key *codes, const digit_rule *counted_by, uint32_t size,
                        tile_shape shape, bool stages)
 {
@@ -46,11 +41,16 @@ DEVICE void rank_codes(partition_memory *memory, const sort_key *codes, const di
 }
 
 /* A run that outgrows its room goes to the first room instead. That spoils the split, but stays inside the region. */
-DEVICE uint32_t slot_for_run(const parent *owner, uint32_t reserved, uint32_t count, bool guesses)
+DEVICE uint32_t slot_for_run(const hybrid_args *args, const parent_tile *tile, uint32_t reserved, uint32_t count,
+                             bool guesses)
 {
+    const parent *owner = tile->owner;
     if (!guesses)
         return reserved;
-    return owner->first_room + (reserved + count <= owner->room ? thread_index() * owner->room + reserved : 0);
+    if (reserved + count <= owner->room)
+        return owner->first_room + thread_index() * owner->room + reserved;
+    note_unsplit(args, tile);
+    return owner->first_room;
 }
 
 /* A constant where it is used. Only the root's rooms can lie partly in the buffer and partly in its spare room. */
@@ -63,13 +63,11 @@ typedef struct {
 
 DEVICE split_output output_of(const hybrid_args *args, const parent *owner, write_kind kind)
 {
-    const uint32_t home = ~owner->keys.home & IN_SECOND;
-    const uintptr_t spilled =
-        (uintptr_t)arrays_at(args, home | IN_SPARE, 0).keys - (size_t)owner->spare_from * sizeof(sort_key);
-    const uintptr_t codes = owner->region >= owner->spare_from ? spilled : (uintptr_t)arrays_at(args, home, 0).keys;
-    const split_output made = {
-        (sort_key *)anchored((void *)(codes + (kind == WRITE_NARROW ? owner->region * sizeof(sort_key) : 0))),
-        (sort_key *)anchored((void *)spilled), owner->spare_from};
+    sort_key *spilled = spilled_arrays(args, owner).keys;
+    const sort_key *codes =
+        owner->region >= owner->spare_from ? spilled : arrays_at(args, ~owner->keys.home & IN_SECOND, 0).keys;
+    const uintptr_t origin = (uintptr_t)codes + (kind == WRITE_NARROW ? owner->region * sizeof(sort_key) : 0);
+    const split_output made = {(sort_key *)anchored((void *)origin), spilled, owner->spare_from};
     return made;
 }
 
@@ -114,7 +112,7 @@ DEVICE void split_codes(partition_memory *memory, const hybrid_args *args, const
     const uint32_t reserved = run.count ? atomic_add(&cursors_of(tile->owner)[thread_index()], run.count) : 0;
     sync_block();
     rank_codes(memory, codes, &rule, size, shape, true);
-    const uint32_t slot = slot_for_run(tile->owner, reserved, run.count, guesses);
+    const uint32_t slot = slot_for_run(args, tile, reserved, run.count, guesses);
     memory->shifts[thread_index()] = slot - run.start;
     bool plain = shape.full;
     if (guesses && at_root)
@@ -128,17 +126,6 @@ DEVICE void split_codes(partition_memory *memory, const hybrid_args *args, const
         write_codes(memory, args, tile, &rule, plain, guesses && at_root ? WRITE_STRADDLING : WRITE_WHOLE);
 }
 
-DEVICE bool has_outlier(const sort_key *codes, const linear_map *map, int room)
-{
-    bool found = false;
-    if (map->span != KEY_MAX) {
-        UNROLL
-        for (int i = 0; i < TILE_ITEMS; i++)
-            found |= (sort_key)(codes[i] - map->base) > map->span && i * WARP_LANES < room;
-    }
-    return found;
-}
-
 DEVICE void split_tile(partition_memory *memory, const hybrid_args *args, const parent_tile *tile,
                        const digit_rule *rule, bool guesses)
 {
@@ -148,7 +135,7 @@ DEVICE void split_tile(partition_memory *memory, const hybrid_args *args, const 
     const uint32_t first_digit = digit_of(codes[0], rule);
     const bool at_root = rule->kind == BY_GUESSED_RANGE, uses_table = !guesses && rule->uses_table;
     const bool run = !warp_ballot(shuffle(first_digit, 0) != first_digit || room <= 0);
-    const bool outlier = at_root && !uses_table && has_outlier(codes, &rule->map, room);
+    const bool outlier = at_root && !uses_table && has_outlier(codes, tile, rule);
     const bool full = tile->span.size == TILE_KEYS;
     const tile_shape plain = {true, false, BY_RANGE, false}, sorted = {true, true, BY_RANGE, false};
     const tile_shape tabled = {true, false, BY_GUESSED_RANGE, true};

@@ -1,0 +1,162 @@
+/* Forces each of hybrid's paths, and reads its plan afterwards to see that the path was taken. */
+#define SMALL_TILES
+#define KEY_BITS 32
+#define VALUE_BITS 0
+#define SHOWS_TIES 0
+#include "algorithms/hybrid/sample.h"
+
+#include "prng/taus.h"
+#include "tests/oracle.h"
+#include <criterion/criterion.h>
+
+enum { COUNT = 40000, ONE_LAUNCH = STAGED_ABOVE };
+
+static uint64_t keys[LARGEST_COUNT + 1];
+
+static void fill_uniform(size_t count, unsigned bits)
+{
+    for (size_t i = 0; i < count; i++)
+        keys[i] = mix_64(i + 1) >> (64 - bits);
+}
+
+/* Sorts in every way that has a layout of its own. The plan is that of keys alone, in the cheaper buffer. */
+static const hybrid_plan *sort_keys(size_t count)
+{
+    gpusort_job job = {.algorithm = gpusort_find("hybrid"), .count = count};
+    for (int wide = 1; wide >= 0; wide--)
+        for (int way = 3; way >= 0; way--) {
+            job.type = wide ? GPUSORT_U64 : GPUSORT_U32;
+            job.value_bytes = way / 2 * 4;
+            job.result = way == 3 ? GPUSORT_SECOND : way == 1 ? GPUSORT_FIRST : GPUSORT_ANY;
+            if (!wide || way % 2 == 0)
+                expect_sorts(job, keys);
+        }
+    return (const hybrid_plan *)last_scratch;
+}
+
+/* Gives the sample even keys, whatever the rest are. */
+static void mislead_sample(void)
+{
+    const uint32_t samples = sample_rows(COUNT) * BLOCK_THREADS;
+    for (uint32_t i = 0; i < samples; i++)
+        keys[sample_position(i, samples, COUNT)] = (uint32_t)mix_64(i + 1);
+}
+
+Test(hybrid, even_keys_are_split_twice_without_a_count)
+{
+    fill_uniform(COUNT, 32);
+    const hybrid_plan *plan = sort_keys(COUNT);
+    cr_assert(!plan->uses_table && plan->levels[0].scatters == 0 && plan->levels[1].scatters == 0);
+    cr_assert(plan->levels[1].parents > 1 && plan->levels[2].parents == 0);
+}
+
+Test(hybrid, dense_keys_are_stored_narrow_and_their_pieces_merge)
+{
+    fill_uniform(COUNT, 25);
+    const hybrid_plan *plan = sort_keys(COUNT);
+    cr_assert(plan->levels[0].scatters == 0 && plan->levels[1].scatters < plan->levels[1].tiles);
+    /* Whole codes would give a leaf per child, each well under the limit. */
+    cr_assert_lt(plan->levels[1].leaves, COUNT / (LEAF_KEYS - (int)leeway(LEAF_KEYS, 4)));
+}
+
+Test(hybrid, an_overflow_at_the_root_repeats_the_split)
+{
+    fill_uniform(COUNT, 32);
+    for (size_t i = 0; i < COUNT; i += 20)
+        keys[i] /= 16;
+    mislead_sample();
+    const hybrid_plan *plan = sort_keys(COUNT);
+    cr_assert(!plan->uses_table && !plan->hands_over && plan->levels[0].scatters == plan->levels[0].tiles);
+}
+
+Test(hybrid, an_overflow_below_the_root_repeats_only_that_parent)
+{
+    fill_uniform(COUNT, 32);
+    for (size_t i = 0; i < COUNT; i++)
+        keys[i] /= keys[i] < 1 << 27 ? 64 : 1;
+    mislead_sample();
+    const hybrid_plan *plan = sort_keys(COUNT);
+    cr_assert(plan->levels[0].scatters == 0 && plan->levels[2].parents > 0);
+    cr_assert(plan->levels[1].scatters > 0 && plan->levels[1].scatters < plan->levels[1].tiles / 4);
+}
+
+Test(hybrid, a_sample_that_was_far_off_hands_over_to_onesweep)
+{
+    fill_uniform(COUNT, 20);
+    mislead_sample();
+    const hybrid_plan *plan = sort_keys(COUNT);
+    cr_assert(plan->levels[0].parents == 1 && plan->hands_over && plan->levels[1].parents == 0);
+}
+
+Test(hybrid, rough_keys_hand_over_at_once)
+{
+    for (size_t i = 0; i < COUNT; i++)
+        keys[i] = (uint32_t)(mix_64(i) & mix_64(i) >> 32 & mix_64(~i));
+    const hybrid_plan *plan = sort_keys(COUNT);
+    cr_assert(plan->hands_over && plan->levels[0].parents == 0);
+}
+
+Test(hybrid, uneven_keys_get_a_table_and_small_children_merge)
+{
+    fill_uniform(COUNT, 32);
+    for (size_t i = 0; i < COUNT; i++)
+        keys[i] = keys[i] * keys[i] >> 32;
+    const hybrid_plan *plan = sort_keys(COUNT);
+    cr_assert(plan->uses_table && !plan->hands_over && plan->levels[1].leaves < DIGITS * 2 / 3);
+}
+
+Test(hybrid, keys_that_the_sample_missed_lie_outside_its_range)
+{
+    fill_uniform(COUNT, 22);
+    for (size_t i = 0; i < COUNT; i++)
+        keys[i] += 1U << 31;
+    keys[sample_position(7, sample_rows(COUNT) * BLOCK_THREADS, COUNT) + 1] = 0;
+    keys[sample_position(99, sample_rows(COUNT) * BLOCK_THREADS, COUNT) + 1] = UINT32_MAX;
+    const hybrid_plan *plan = sort_keys(COUNT);
+    cr_assert(plan->levels[0].scatters == 0 && plan->levels[2].parents > 0);
+}
+
+Test(hybrid, nested_clusters_go_down_level_by_level)
+{
+    fill_uniform(COUNT, 32);
+    for (size_t i = 0; i < 1500; i++)
+        keys[i] >>= i < 1000 ? 29 : 4 + i % 25;
+    const hybrid_plan *plan = sort_keys(COUNT);
+    cr_assert(!plan->hands_over && plan->levels[3].parents > 0);
+}
+
+Test(hybrid, few_values_are_written_from_their_counts)
+{
+    fill_uniform(COUNT, 5);
+    const hybrid_plan *plan = sort_keys(COUNT);
+    cr_assert(plan->levels[0].scatters == 0 && plan->levels[1].parents == 0 && plan->levels[1].leaves >= 32);
+}
+
+Test(hybrid, one_giant_bucket_among_single_keys)
+{
+    for (size_t count = ONE_LAUNCH; count <= ONE_LAUNCH + 1; count++) {
+        for (size_t i = 0; i < count; i++)
+            keys[i] = i < DIGITS ? i << 24 : 0x55555500 + (count % 2 ? mix_64(i) % 256 : 0);
+        sort_keys(count);
+    }
+}
+
+Test(hybrid, buckets_on_both_sides_of_the_leaf_limit)
+{
+    size_t count = 0;
+    for (uint64_t cluster = 0; cluster < 3; cluster++)
+        for (size_t i = 0; i < LEAF_KEYS - 1 + cluster; i++, count++)
+            keys[count] = cluster << 30 | mix_64(count) >> 56;
+    /* The sample sees one value in each, so each gets a digit to itself. */
+    for (uint32_t i = 0, samples = sample_rows(count) * BLOCK_THREADS; i < samples; i++)
+        keys[sample_position(i, samples, count)] &= ~0xFFU;
+    const hybrid_plan *plan = sort_keys(count);
+    cr_assert(plan->levels[0].leaves == 2 && plan->levels[1].parents == 1);
+}
+
+Test(hybrid, counts_past_its_limit_go_to_onesweep)
+{
+    for (size_t count = LARGEST_COUNT; count <= LARGEST_COUNT + 1; count++)
+        expect_sorts_generated((gpusort_job){.algorithm = gpusort_find("hybrid"), .count = count},
+                               (distribution){DIST_UNIFORM, 0}, 1);
+}
