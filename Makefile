@@ -6,7 +6,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 export BUILD JOBS CMAKE_FLAGS
 
-.PHONY: all bench test plots gpu-run lint format clean
+.PHONY: all bench test plots gpu-run lint format install package clean
 all:
 	@scripts/build.sh $(BUILD)
 bench:
@@ -21,5 +21,9 @@ lint:
 	@scripts/lint.sh
 format:
 	@scripts/lint.sh --fix
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
+package:
+	@scripts/build.sh $(BUILD) package
 clean:
 	cmake --build $(BUILD) --target clean

@@ -11,7 +11,8 @@ static gpusort_status check_fields(const gpusort_job *job)
 {
     const size_t widest_job = SIZE_MAX / 64; /* keeps every size in bytes from overflowing */
     if (!job || (unsigned)job->type > GPUSORT_F64 || (unsigned)job->result > GPUSORT_SECOND ||
-        (job->value_bytes != 0 && job->value_bytes != 4 && job->value_bytes != 8) || job->count > widest_job)
+        (job->value_bytes != 0 && job->value_bytes != 4 && job->value_bytes != 8) || job->count > widest_job ||
+        job->segments > widest_job)
         return GPUSORT_BAD_ARGUMENT;
     if ((uint64_t)job->skip_low_bits + job->skip_high_bits > job_key_bits(job))
         return GPUSORT_BAD_BITS;
@@ -29,6 +30,7 @@ static gpusort_status check_memory(const gpusort_job *job, size_t scratch_bytes)
         {(uintptr_t)job->keys[1], job->count * key_bytes, key_bytes},
         {(uintptr_t)job->values[0], job->count * job->value_bytes, job->value_bytes},
         {(uintptr_t)job->values[1], job->count * job->value_bytes, job->value_bytes},
+        {(uintptr_t)job->offsets, job->segments ? (job->segments + 1) * sizeof *job->offsets : 0, sizeof *job->offsets},
         {(uintptr_t)job->scratch, scratch_bytes, 1},
     };
     if (scratch_bytes && !job->scratch)
@@ -50,12 +52,19 @@ static gpusort_status check_memory(const gpusort_job *job, size_t scratch_bytes)
 
 static bool needs_sorting(const gpusort_job *job)
 {
-    return job->count > 1 && job->skip_low_bits < job_end_bit(job);
+    return job->count > 1 && job->skip_low_bits < job_end_bit(job) && (job->segments || !job->offsets);
 }
 
 const char *gpusort_refusal(const gpusort_job *job)
 {
-    return check_fields(job) == GPUSORT_OK && algorithm_of(job)->refusal ? algorithm_of(job)->refusal(job) : NULL;
+    if (check_fields(job) != GPUSORT_OK)
+        return NULL;
+    const gpusort_algorithm *algorithm = algorithm_of(job);
+    if (job_has_segments(job) && !(algorithm->flags & GPUSORT_SEGMENTS))
+        return "it sorts whole arrays, not segments";
+    if (!job_has_segments(job) && algorithm->flags & GPUSORT_ONLY_SEGMENTS)
+        return "it sorts only segments";
+    return algorithm->refusal ? algorithm->refusal(job) : NULL;
 }
 
 gpusort_status gpusort_scratch_bytes(const gpusort_job *job, size_t *bytes)
@@ -102,8 +111,8 @@ const char *gpusort_status_text(gpusort_status status)
     switch (status) {
     case GPUSORT_OK: return "no error";
     case GPUSORT_BAD_ARGUMENT: return "a null argument, or a type, value width, count or result buffer out of range";
-    case GPUSORT_BAD_BUFFER: return "a key or value buffer is null, or not aligned to its items";
-    case GPUSORT_OVERLAP: return "the buffers or the scratch overlap";
+    case GPUSORT_BAD_BUFFER: return "a buffer of keys, values or offsets is null, or not aligned to its items";
+    case GPUSORT_OVERLAP: return "the buffers, the offsets or the scratch overlap";
     case GPUSORT_BAD_BITS: return "more bits are skipped than the key has";
     case GPUSORT_NO_SCRATCH: return "the job needs scratch; gpusort_scratch_bytes gives the size";
     case GPUSORT_SHORT_SCRATCH: return "the scratch is too small; gpusort_scratch_bytes gives the size";

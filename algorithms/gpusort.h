@@ -47,6 +47,10 @@ typedef struct {
     int descending;
     /* Bits left out of the comparison, counted after the transform that makes signed and float keys unsigned. */
     unsigned skip_low_bits, skip_high_bits;
+    /* With these, segment s is keys offsets[s] to offsets[s + 1] - 1, and is sorted on its own. Keys in no segment stay
+     * where they are. If offsets fall or pass `count`, the order is unspecified, but no access is out of bounds. */
+    const uint64_t *offsets;
+    size_t segments;
     gpusort_buffer result;
     const gpusort_algorithm *algorithm; /* NULL for "auto" */
     void *scratch;                      /* needs no alignment and no clearing */
@@ -76,10 +80,11 @@ static inline unsigned gpusort_key_bytes(gpusort_type type)
 }
 
 enum {
-    GPUSORT_UNSTABLE = 1,  /* may reorder ties */
-    GPUSORT_COPIES = 2,    /* a yardstick whose output is its input */
-    GPUSORT_BASELINE = 4,  /* speed-ups are given over this one */
-    GPUSORT_HOST_WAITS = 8 /* may synchronise its stream */
+    GPUSORT_UNSTABLE = 1,       /* may reorder ties */
+    GPUSORT_COPIES = 2,         /* a yardstick whose output is its input */
+    GPUSORT_BASELINE = 4,       /* speed-ups are given over the fastest of these */
+    GPUSORT_SEGMENTS = 8,       /* takes jobs with segments */
+    GPUSORT_ONLY_SEGMENTS = 16, /* and no others */
 };
 
 /* One sort. The methods see only checked jobs of at least two keys and one bit, with scratch aligned to 256 bytes. */

@@ -4,12 +4,13 @@
  * fixed sequence of launches. On a large input the first two levels, which are usually the only ones, have launches of
  * their own. One cooperative launch runs any others, and all levels of a small input. docs/hybrid.md has the design. */
 #include "algorithms/hybrid/finish.h"
+#include "algorithms/hybrid/layout.h"
+#include "algorithms/hybrid/long_segments.h"
 #include "algorithms/hybrid/partition.h"
 #include "algorithms/hybrid/sample.h"
 #include "algorithms/hybrid/settle.h"
 #include "algorithms/onesweep.h"
 #include "device/grid_sync.h"
-#include <string.h>
 
 /* Zeroes rows of DIGITS words, with the grid's blocks from `first_block` on. */
 DEVICE void clear_rows(uint32_t *words, uint32_t rows, uint32_t first_block)
@@ -18,6 +19,9 @@ DEVICE void clear_rows(uint32_t *words, uint32_t rows, uint32_t first_block)
     for (uint32_t row = block_index() - first_block; row < rows; row += grid_blocks() - first_block)
         words[(size_t)row * DIGITS + thread_index()] = 0;
 }
+
+/* Per SM. Clamping 64-bit codes to a table takes more registers than three blocks leave. */
+enum { ROOT_SCATTER_BLOCKS = KEY_BITS == 64 && !SHOWS_TIES ? 2 : TILE_BLOCKS };
 
 typedef union {
     partition_memory partition;
@@ -50,7 +54,7 @@ KERNEL(hybrid_attempt_1, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, partition_memo
     attempt_level(shared, &args, 0, true, true);
 }
 
-KERNEL(hybrid_scatter_1, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, level_memory)
+KERNEL(hybrid_scatter_1, BLOCK_THREADS, ROOT_SCATTER_BLOCKS, hybrid_args, level_memory)
 {
     settle_and_scatter(shared, &args, 0, true);
 }
@@ -67,14 +71,19 @@ KERNEL(hybrid_scatter_2, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, level_memory)
 
 KERNEL(hybrid_finish, BLOCK_THREADS, FINISH_BLOCKS, hybrid_args, finish_memory)
 {
-    finish_level(shared, &args, 1);
+    if (!args.segments || !args.plan->bad_offsets)
+        finish_level(shared, &args, FIRST_FINISH);
 }
 
 /* The leaves of one level and the parents of the next lie apart, so no barrier stands between their phases. */
 KERNEL(hybrid_levels, BLOCK_THREADS, 2, hybrid_args, level_memory)
 {
+    if (args.segments && args.plan->bad_offsets)
+        return;
+    if (args.segments)
+        plan_segments(&args);
     for (uint32_t level = args.staged ? 2 : 0; args.plan->levels[level].parents; level++) {
-        if (level >= 2) {
+        if (!has_early_cursors(&args, level)) {
             clear_rows(args.late_cursors, args.plan->levels[level].parents, 0);
             sync_grid();
         }
@@ -95,85 +104,17 @@ KERNEL(hybrid_levels, BLOCK_THREADS, 2, hybrid_args, level_memory)
     }
 }
 
+KERNEL(hybrid_short_segments, BLOCK_THREADS, SHORT_BLOCKS, hybrid_args, short_memory)
+{
+    list_long_segments(&args);
+    sort_short_segments(shared, &args);
+}
+
 KERNEL(hybrid_one_leaf, BLOCK_THREADS, 1, hybrid_args, finish_memory)
 {
-    const bucket leaf = whole_input(&args, empty_range());
+    const bucket leaf = raw_keys(empty_range(), 0, (uint32_t)args.task.count);
     finish_leaf(shared, &args, &leaf);
     await_sent_quads();
-}
-
-/* The second level's rooms lie in the first buffer, and have gaps, so its leaves must end up in the second. Where ties
- * show, only the root has rooms, and a leaf may stay in one until the finish, so that must write to the first. */
-static int cheapest_result(const gpusort_job *job)
-{
-    return !SHOWS_TIES && job->count > STAGED_ABOVE;
-}
-
-static sort_arrays take_spare(scratch_arena *arena, size_t count)
-{
-    sort_arrays spare;
-    spare.keys = ARENA_ARRAY(arena, sort_key, count);
-    spare.values = ARENA_ARRAY(arena, sort_value, HAS_VALUES * count);
-    return spare;
-}
-
-static void size_spare_rooms(hybrid_args *args)
-{
-    const uint32_t count = (uint32_t)args->task.count, parts = root_parts_for(count, args->leaf_target);
-    const uint32_t room = root_room_for(count, parts), leaves = (uint32_t)divide_up(count, args->leaf_target) + parts;
-    /* The device picks the fan-out. The most parts need the most leeway, and the fewest lose the most to alignment. */
-    args->second_spare_keys = DIGITS * root_room_for(count, DIGITS) - last_line_end(count) + room;
-    if (args->result == 1)
-        args->first_spare_keys = leaves * room_for(count, leaves) - count + room + room / 4;
-}
-
-/* Small leaves give a small input more blocks. Large ones stay far enough under the limit for random sizes to fit. */
-static void size_leaves(hybrid_args *args)
-{
-    const uint32_t largest = LEAF_KEYS - (uint32_t)leeway(LEAF_KEYS, 4);
-    const uint32_t spread_out = (uint32_t)divide_up(args->task.count, ONE_LEVEL_PARTS);
-    args->leaf_target = LESSER(GREATER(spread_out, (uint32_t)LEAF_KEYS / 4), largest);
-    args->merge_limit = args->leaf_target == largest ? (uint32_t)LEAF_KEYS : args->leaf_target;
-}
-
-/* The plan comes first. onesweep, if it takes over, uses all that follows. */
-static hybrid_args lay_out(const gpusort_job *job, scratch_arena *arena)
-{
-    hybrid_args args;
-    memset(&args, 0, sizeof args);
-    args.task = task_of(job);
-    args.result = (uint32_t)job_result(job, cheapest_result(job));
-    args.staged = job->count > STAGED_ABOVE;
-    if (job->count <= LEAF_KEYS)
-        return args;
-    size_leaves(&args);
-    if (args.staged && !(SHOWS_TIES && args.result == 1))
-        size_spare_rooms(&args);
-
-    /* Two merged leaves in a row exceed the limit, and only a parent or a large child breaks the row. */
-    const size_t large = job->count / LEAF_KEYS, parents = GREATER(large, args.staged ? (size_t)DIGITS : 0);
-    const size_t tiles = job->count / TILE_KEYS + parents,
-                 leaves = job->count / LESSER(args.merge_limit / 2, (uint32_t)LEAST_FILL_KEYS) + 3 * parents + DIGITS;
-    const size_t root_tiles = divide_up(job->count, TILE_KEYS);
-    args.most_parents = (uint32_t)parents;
-    args.most_early_parents = (uint32_t)LESSER(parents, (size_t)DIGITS);
-    args.plan = ARENA_ARRAY(arena, hybrid_plan, 1);
-    args.parents = ARENA_ARRAY(arena, parent, 2 * parents);
-    args.tile_owners = ARENA_ARRAY(arena, uint32_t, tiles);
-    args.scatter_owners = ARENA_ARRAY(arena, uint32_t, tiles);
-    args.early_cursors = ARENA_ARRAY(arena, uint32_t, (1 + (size_t)args.most_early_parents) * DIGITS);
-    args.status = ARENA_ARRAY(arena, uint32_t, SHOWS_TIES * GREATER(tiles, 2 * root_tiles) * DIGITS);
-    args.guess_status = (uint32_t *)((uintptr_t)args.status + root_tiles * DIGITS * sizeof *args.status);
-    args.leaves = ARENA_ARRAY(arena, bucket, leaves);
-    if (CAN_NARROW && args.first_spare_keys)
-        args.pieces = ARENA_ARRAY(arena, narrow_piece, (size_t)DIGITS * DIGITS);
-    args.first_spare = take_spare(arena, args.first_spare_keys);
-    /* The root's rooms are empty again before the third level begins. */
-    scratch_arena later = *arena;
-    args.second_spare = take_spare(arena, args.second_spare_keys);
-    args.late_cursors = ARENA_ARRAY(&later, uint32_t, large * DIGITS);
-    arena->used = GREATER(arena->used, later.used);
-    return args;
 }
 
 static gpusort_job hand_over_job(const gpusort_job *job, const hybrid_args *args)
@@ -186,14 +127,14 @@ static gpusort_job hand_over_job(const gpusort_job *job, const hybrid_args *args
 
 static size_t scratch_bytes(const gpusort_job *job)
 {
-    if (job->count > LARGEST_COUNT)
+    if (job->count > LARGEST_COUNT && !job->segments)
         return VARIANT(onesweep).scratch_bytes(job);
     scratch_arena arena = arena_of(job);
     const hybrid_args args = lay_out(job, &arena);
     const gpusort_job handed = hand_over_job(job, &args);
     const size_t for_onesweep =
         round_up(sizeof *args.plan, SCRATCH_ALIGNMENT) + VARIANT(onesweep).scratch_bytes(&handed);
-    return job->count <= LEAF_KEYS ? 0 : GREATER(arena.used, for_onesweep);
+    return is_one_leaf(job) || job->segments ? arena.used : GREATER(arena.used, for_onesweep);
 }
 
 static void launch_levels(device_queue *queue, const hybrid_args *args)
@@ -212,14 +153,26 @@ static void launch_levels(device_queue *queue, const hybrid_args *args)
     launch_hybrid_levels(queue, together, *args);
 }
 
+static void launch_segments(device_queue *queue, const hybrid_args *args)
+{
+    const size_t count = args->task.count, warps = divide_up(args->segments, args->segments_per_warp);
+    device_fill(queue, args->plan, 0, sizeof *args->plan);
+    launch_hybrid_short_segments(queue, grid_of(divide_up(warps, BLOCK_WARPS), GRID_RESIDENT), *args);
+    launch_hybrid_finish(queue, grid_of(LESSER(args->segments, count >> SHORT_BITS), GRID_RESIDENT), *args);
+    if (count > LEAF_KEYS)
+        launch_hybrid_levels(queue, grid_of(divide_up(count, args->leaf_target), GRID_TOGETHER), *args);
+}
+
 static int sort(const gpusort_job *job, int *result)
 {
-    if (job->count > LARGEST_COUNT)
+    if (job->count > LARGEST_COUNT && !job->segments)
         return VARIANT(onesweep).sort(job, result);
     scratch_arena arena = arena_of(job);
     const hybrid_args args = lay_out(job, &arena);
     device_queue queue = {job->stream, 0};
-    if (job->count <= LEAF_KEYS) {
+    if (job->segments) {
+        launch_segments(&queue, &args);
+    } else if (is_one_leaf(job)) {
         launch_hybrid_one_leaf(&queue, grid_of(1, GRID_EXACT), args);
     } else {
         const gpusort_job handed = hand_over_job(job, &args);

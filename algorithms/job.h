@@ -21,6 +21,11 @@ static inline bool job_has_bit_range(const gpusort_job *job)
     return job->skip_low_bits || job->skip_high_bits;
 }
 
+static inline bool job_has_segments(const gpusort_job *job)
+{
+    return job->segments || job->offsets;
+}
+
 /* Whether the output shows the order of tied keys. */
 static inline bool job_shows_ties(const gpusort_job *job)
 {

@@ -35,7 +35,9 @@ static const gpusort_algorithm *fastest_for(const gpusort_job *job)
 {
     enum { FEW_BITS = 16, FEW_KEYS = 1 << 12 };
     const bool short_range = job_end_bit(job) - job->skip_low_bits <= FEW_BITS;
-    return gpusort_find(!short_range ? "hybrid" : job->count <= FEW_KEYS ? "block" : "onesweep");
+    return gpusort_find(!short_range || job_has_segments(job) ? "hybrid"
+                        : job->count <= FEW_KEYS              ? "block"
+                                                              : "onesweep");
 }
 
 static size_t auto_scratch_bytes(const gpusort_job *job)
@@ -64,9 +66,17 @@ static const char *refuse_wide_positions(const gpusort_job *job)
                                                          : NULL;
 }
 
+static const char *refuse_long_segmented(const gpusort_job *job)
+{
+    return job_has_segments(job) && job->count > INT32_MAX ? "with segments it takes fewer than 2^31 keys in a call"
+                                                           : NULL;
+}
+
 static const gpusort_algorithm algorithms[] = {
-    {"auto", "the default: whichever of the others is fastest for the job", 0, SIZE_MAX, NULL, METHODS(auto)},
-    {"hybrid", "partitions from the top, then finishes each bucket on chip", 0, SIZE_MAX, NULL, METHODS(hybrid)},
+    {"auto", "the default: whichever of the others is fastest for the job", GPUSORT_SEGMENTS, SIZE_MAX,
+     refuse_long_segmented, METHODS(auto)},
+    {"hybrid", "partitions from the top, then finishes each bucket on chip", GPUSORT_SEGMENTS, SIZE_MAX,
+     refuse_long_segmented, METHODS(hybrid)},
     {"onesweep", "LSD radix sort, one read per pass through decoupled look-back", 0, SIZE_MAX, NULL, METHODS(onesweep)},
     {"prefix", "LSD radix sort, reduce then scan", 0, SIZE_MAX, NULL, METHODS(prefix)},
     {"bitonic", "Batcher's network, from warp shuffles up to whole arrays", 0, SIZE_MAX, refuse_wide_positions,

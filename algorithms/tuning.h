@@ -23,7 +23,7 @@ enum {
     TILE_ITEMS = TUNED(ITEM_BYTES == 4    ? 40
                        : ITEM_BYTES == 8  ? (HAS_VALUES ? 22 : 20)
                        : ITEM_BYTES == 12 ? 13
-                                          : 11,
+                                          : 10,
                        2),
     TILE_BLOCKS = 3,
     TILE_KEYS = BLOCK_THREADS * TILE_ITEMS,
@@ -65,3 +65,12 @@ enum {
 
 /* hybrid: how far a child's density may differ from its neighbours' for it to be guessed at. */
 #define EVEN_DENSITY 0.03F
+
+/* hybrid with segments */
+enum {
+    /* The network takes segments of up to 2^SHORT_BITS keys; beyond that the finish is faster. */
+    SHORT_BITS = TUNED(9, 6),
+    SHORT_BLOCKS = SHOWS_TIES       ? 2
+                   : KEY_BITS == 32 ? 4
+                                    : 3, /* per SM */
+};

@@ -6,7 +6,8 @@ file(GLOB harness_sources CONFIGURE_DEPENDS ${root}/harness/*.c ${root}/harness/
 list(REMOVE_ITEM harness_sources ${root}/harness/main.c)
 list(APPEND harness_sources ${root}/device/trace.c ${root}/algorithms/cub/baselines.c)
 
-# Compiles every sort once per variant of algorithms/variants.h, with any further definitions, and lists the objects.
+# Compiles every sort once per variant of algorithms/variants.h, with any further definitions, and lists the objects
+# and their targets.
 function(add_sort_objects prefix objects)
   set(payloads keys ties v32 v64)
   set(value_bits 0 0 32 64)
@@ -18,9 +19,11 @@ function(add_sort_objects prefix objects)
       target_compile_definitions(${target} PRIVATE KEY_BITS=${key_bits} VALUE_BITS=${bits} SHOWS_TIES=${ties}
                                                    VARIANT_SUFFIX=${key_bits}_${payload} ${ARGN})
       list(APPEND all $<TARGET_OBJECTS:${target}>)
+      list(APPEND targets ${target})
     endforeach()
   endforeach()
   set(${objects} ${all} PARENT_SCOPE)
+  set(${objects}_targets ${targets} PARENT_SCOPE)
 endfunction()
 
 # Gives a target the commit and the flags that run.json records. The commit is looked up at every build.

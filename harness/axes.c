@@ -145,6 +145,17 @@ static bool add_distribution(axes *grid, char *item, problem *trouble)
     return true;
 }
 
+static bool add_segments(axes *grid, char *item, problem *trouble)
+{
+    unsigned kind;
+    uint32_t parameter = 0;
+    if (!parse_generator(item, segment_names, &kind, &parameter, trouble))
+        return false;
+    const segment_shape shape = {(segment_kind)kind, parameter};
+    ADD_ONCE(grid->segments, shape);
+    return true;
+}
+
 static bool add_counts(axes *grid, char *item, problem *trouble)
 {
     const uint64_t largest = (uint64_t)1 << LARGEST_EXPONENT;
@@ -201,6 +212,8 @@ static bool add_item(axes *grid, const char *option, char *item, problem *troubl
         return add_algorithm(grid, item, trouble);
     if (strcmp(option, "dist") == 0)
         return add_distribution(grid, item, trouble);
+    if (strcmp(option, "segments") == 0)
+        return add_segments(grid, item, trouble);
     if (strcmp(option, "bits") == 0)
         return add_bits(grid, item, trouble);
     return strcmp(option, "seed") == 0 ? add_seed(grid, item, trouble) : add_counts(grid, item, trouble);
@@ -230,9 +243,9 @@ bool parse_axis(axes *grid, const char *option, const char *text, problem *troub
 
 void free_axes(axes *grid)
 {
-    void *lists[] = {grid->algorithms.items, grid->types.items,   grid->values.items,
-                     grid->orders.items,     grid->results.items, grid->bits.items,
-                     grid->dists.items,      grid->counts.items,  grid->seeds.items};
+    void *lists[] = {grid->algorithms.items, grid->types.items,   grid->values.items, grid->orders.items,
+                     grid->results.items,    grid->bits.items,    grid->dists.items,  grid->counts.items,
+                     grid->seeds.items,      grid->segments.items};
     for (size_t i = 0; i < LENGTH_OF(lists); i++)
         free(lists[i]);
     *grid = (axes){0};

@@ -14,6 +14,9 @@ typedef struct {
     choice_list types, values, orders, results;
     LIST(bit_range) bits;
     LIST(distribution) dists;
+    LIST(segment_shape) segments;
+    const key_file *input; /* instead of `dists`; it also sets the type, and the default count */
+    bool shuffled;
     count_list counts;
     LIST(uint32_t) seeds;
 } axes;

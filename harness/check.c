@@ -9,16 +9,20 @@
 #define EVERY_SHAPE                                                                                            \
     "uniform,taus28,java,entropy:3,entropy:5,sorted,reversed,equal,bits:9,unit,gaussian,zipf,few:16,root-dup," \
     "two-dup,eight-dup,almost-sorted,permutation"
+#define EVERY_CUT "fixed:7,uniform:70,uniform:1500,fixed:4478,fixed:8961,lognormal:40,lognormal:1"
 
 /* What a check with no axes covers: one grid a row, as pairs of an option and its list. A grid with no sizes gets both
  * sides of every threshold. */
-static const char *const edge_grids[][12] = {
+static const char *const edge_grids[][14] = {
     {"type", "f32,i64", "values", "none,u32,u64", "dist", "special"},
     {"type", "u32,f64", "bits", "5:22", "order", "desc", "dist", "special"},
     {"type", EVERY_TYPE, "values", "none,u32,u64", "order", "asc,desc", "dist", "special", "n", "777,20011"},
     {"type", "u32,f32,u64", "values", "none,u32", "n", "50021", "dist", EVERY_SHAPE},
     {"type", "i32,f32,u64", "values", "none,u32", "bits", "0:0,0:1,0:31,8:32", "dist", "special", "n", "777,20011"},
     {"type", "u32,u64", "values", "none,u64", "result", "first,second", "dist", "uniform,bits:16", "n", "1,777,20011"},
+    {"type", "u32,f64", "values", "none,u32", "dist", "special", "n", "70001", "segments", EVERY_CUT},
+    {"type", "i32,u64", "values", "none,u64", "order", "desc", "bits", "3:29", "n", "70001", "segments",
+     "lognormal:40"},
     /* Large enough for hybrid to guess: rooms that hold, narrow ones, an overflow, a table, more levels, a hand-over.
      */
     {"algo", "hybrid", "n", "2^22+77", "dist", "uniform,bits:28,few:3000,gaussian,almost-sorted,special,entropy:3"},
@@ -53,7 +57,7 @@ static void expand_edge_grids(cell_list *cells, algorithm_list algorithms)
 static bool names_cases(const axes *grid)
 {
     return grid->types.count || grid->values.count || grid->orders.count || grid->results.count || grid->bits.count ||
-           grid->dists.count || grid->counts.count;
+           grid->dists.count || grid->counts.count || grid->segments.count;
 }
 
 static double weight_of(const grid_cell *cell)
@@ -68,7 +72,7 @@ typedef struct {
 static void check_cell(gpu *device, const grid_cell *cell, const axes *grid, tally *count)
 {
     rig subject;
-    rig_open(&subject, device, cell);
+    rig_open(&subject, device, cell, first_seed(grid));
     for (size_t seed = 0; seed < GREATER(grid->seeds.count, 1); seed++)
         for (size_t i = 0; i < cell->algorithms.count; i++) {
             const gpusort_algorithm *algorithm = cell->algorithms.items[i];

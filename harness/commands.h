@@ -7,3 +7,4 @@ int run_list(void);
 int run_bench(options *given);
 int run_check(options *given);
 int run_gen(const options *given);
+int run_sort(const options *given);

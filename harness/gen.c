@@ -7,8 +7,12 @@ int run_gen(const options *given)
     if (given->grid.counts.count == 0)
         die(EXIT_BAD_INPUT, "gen needs the number of keys, such as --n 2^20");
     const sort_case asked = single_case(&given->grid);
-    grid_cell cell = {
-        .subject = {.type = asked.type, .bits = {0, WHOLE_KEY}, .dist = asked.dist, .count = asked.count}};
+    grid_cell cell = {.subject = {.type = asked.type,
+                                  .bits = {0, WHOLE_KEY},
+                                  .dist = asked.dist,
+                                  .input = asked.input,
+                                  .shuffled = asked.shuffled,
+                                  .count = asked.count}};
     gpu device;
     gpu_open(&device);
     require_room(&device, &(cell_list){&cell, 1});
@@ -16,7 +20,7 @@ int run_gen(const options *given)
     open_key_output(&file, given->out, asked.type);
 
     rig input;
-    rig_open(&input, &device, &cell);
+    rig_open(&input, &device, &cell, first_seed(&given->grid));
     rig_load(&input, first_seed(&given->grid));
     write_keys(&file, given->out, &device, input.job.keys[0], asked.type, asked.count);
     output_commit(&file);

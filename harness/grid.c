@@ -39,7 +39,10 @@ static bool takes_part(expansion *state, const sort_case *subject, const gpusort
         return false;
     const gpusort_job job = job_of(subject, algorithm);
     const char *refusal = gpusort_refusal(&job);
-    if (refusal)
+    /* That a sort is only for segments, or only for whole arrays, is no news unless it was asked for. */
+    const bool out_of_place =
+        job.segments ? !(algorithm->flags & GPUSORT_SEGMENTS) : algorithm->flags & GPUSORT_ONLY_SEGMENTS;
+    if (refusal && (state->grid->algorithms.count || !out_of_place))
         say_skipped(state, algorithm->name, refusal);
     return !refusal;
 }
@@ -89,13 +92,14 @@ static size_t next_digit(size_t *index, size_t base)
 /* Case number `index` of the grid, without its count. False past the last. */
 static bool case_at(const axes *grid, size_t index, sort_case *subject)
 {
-    *subject = (sort_case){0};
+    *subject = (sort_case){.input = grid->input, .shuffled = grid->shuffled};
     subject->result = (gpusort_buffer)PICK(grid->results, &index, GPUSORT_ANY);
+    subject->segments = PICK(grid->segments, &index, ((segment_shape){SEGMENTS_NONE, 0}));
     subject->dist = PICK(grid->dists, &index, ((distribution){DIST_UNIFORM, 0}));
     subject->bits = PICK(grid->bits, &index, ((bit_range){0, WHOLE_KEY}));
     subject->descending = PICK(grid->orders, &index, 0);
     subject->value_bytes = 4 * PICK(grid->values, &index, 0);
-    subject->type = (gpusort_type)PICK(grid->types, &index, GPUSORT_U32);
+    subject->type = (gpusort_type)PICK(grid->types, &index, grid->input ? grid->input->type : GPUSORT_U32);
     return index == 0;
 }
 

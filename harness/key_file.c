@@ -1,12 +1,104 @@
 #include "harness/key_file.h"
 
+#include "algorithms/job.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 enum { PIECE_BYTES = 16 << 20 };
+
+static _Noreturn void refuse_file(const char *path, const char *cause)
+{
+    die(EXIT_BAD_INPUT, "cannot read %s: %s", path, cause);
+}
+
+static void read_bytes(const key_file *file, char *to, uint64_t at, size_t bytes)
+{
+    while (bytes > 0) {
+        const ssize_t got = pread(file->descriptor, to, bytes, (off_t)at);
+        if (got <= 0)
+            refuse_file(file->path, got < 0 ? strerror(errno) : "it shrank while it was being read");
+        to += got, at += (uint64_t)got, bytes -= (size_t)got;
+    }
+}
+
+/* Keys `first` on, in the host's byte order. */
+static void read_keys(const key_file *file, void *to, size_t first, size_t count)
+{
+    const size_t key_bytes = gpusort_key_bytes(file->type);
+    read_bytes(file, to, file->start + first * key_bytes, count * key_bytes);
+    for (size_t i = 0; file->big_endian && i < count; i++)
+        if (key_bytes == 4)
+            ((uint32_t *)to)[i] = __builtin_bswap32(((uint32_t *)to)[i]);
+        else
+            ((uint64_t *)to)[i] = __builtin_bswap64(((uint64_t *)to)[i]);
+}
+
+void open_key_file(key_file *file, const char *path, gpusort_type type, bool type_is_asked)
+{
+    *file = (key_file){.path = path, .descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC), .type = type};
+    struct stat status;
+    if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0)
+        refuse_file(path, strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        refuse_file(path, "it is a folder, a pipe or a device; name a file");
+    char head[LONGEST_READ_HEADER];
+    const size_t head_bytes = LESSER((size_t)status.st_size, sizeof head);
+    read_bytes(file, head, 0, head_bytes);
+    problem trouble;
+    if (!parse_key_header(file, head, head_bytes, (uint64_t)status.st_size, type_is_asked, &trouble))
+        refuse_file(path, trouble.text);
+}
+
+void upload_keys(const key_file *file, gpu *device, void *keys, size_t count)
+{
+    const size_t key_bytes = gpusort_key_bytes(file->type), piece_keys = LESSER(count, PIECE_BYTES / key_bytes);
+    void *piece = device_allocate_pinned(&device->queue, piece_keys * key_bytes);
+    gpu_wait(device, "allocating memory");
+    for (size_t done = 0; done < count; done += piece_keys) {
+        const size_t size = LESSER(count - done, piece_keys);
+        read_keys(file, piece, done, size);
+        device_copy(&device->queue, (char *)keys + done * key_bytes, piece, size * key_bytes);
+        gpu_wait(device, "uploading keys");
+    }
+    device_release_pinned(piece);
+}
+
+void open_offsets(key_file *file, const char *path)
+{
+    open_key_file(file, path, GPUSORT_U64, false);
+    if (type_is_float(file->type))
+        refuse_file(path, "it holds floats, and offsets are integers; convert it with astype");
+    if (file->count == 0)
+        refuse_file(path, "it is empty; give one offset more than there are segments");
+}
+
+uint64_t *read_offsets(const key_file *file, size_t key_count)
+{
+    uint64_t *offsets = resize(NULL, file->count, sizeof *offsets);
+    read_keys(file, offsets, 0, file->count);
+    for (size_t i = file->count; gpusort_key_bytes(file->type) == 4 && i-- > 0;)
+        offsets[i] = file->type == GPUSORT_I32 ? (uint64_t)((int32_t *)offsets)[i] : ((uint32_t *)offsets)[i];
+    for (size_t i = 0; i < file->count; i++) {
+        if (offsets[i] > key_count)
+            die(EXIT_BAD_INPUT, "%s: offset %zu is %" PRId64 ", outside the %zu keys; a raw offsets file holds u64",
+                file->path, i, (int64_t)offsets[i], key_count);
+        if (i > 0 && offsets[i] < offsets[i - 1])
+            die(EXIT_BAD_INPUT, "%s: offset %zu falls from %" PRIu64 " to %" PRIu64 "; give rising starts, not lengths",
+                file->path, i, offsets[i - 1], offsets[i]);
+    }
+    return offsets;
+}
 
 void open_key_output(output_file *file, const char *path, gpusort_type type)
 {
     problem trouble;
     if (!path_suits_type(path, type, &trouble))
-        die(EXIT_BAD_INPUT, "%s", trouble.text);
+        die(EXIT_BAD_INPUT, "cannot write %s: %s", path, trouble.text);
     output_open(file, path);
 }
 

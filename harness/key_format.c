@@ -1,12 +1,8 @@
 #include "harness/key_format.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
-
-static const char npy_magic[] = "\x93NUMPY";
-static const char *const npy_types[] = {"u4", "i4", "f4", "u8", "i8", "f8"};
 
 static bool ends_in(const char *path, const char *ending)
 {
@@ -28,25 +24,89 @@ key_format format_of_path(const char *path)
     return ends_in(path, ".sosd") || type_in_name(path, &type) ? FORMAT_SOSD : FORMAT_RAW;
 }
 
+/* These would pass for raw keys, and give nonsense. */
+static bool is_binary_name(const char *path, problem *trouble)
+{
+    static const char *const endings[] = {".csv", ".tsv", ".txt", ".json", ".npz",
+                                          ".zip", ".gz",  ".zst", ".xz",   ".bz2"};
+    for (size_t i = 0; i < LENGTH_OF(endings); i++)
+        if (ends_in(path, endings[i]))
+            return complain(trouble, "%s is a text or packed format; key files are .npy, SOSD or raw binary",
+                            endings[i]);
+    return true;
+}
+
 bool path_suits_type(const char *path, gpusort_type type, problem *trouble)
 {
     gpusort_type named;
-    return !type_in_name(path, &named) || named == type ||
-           complain(trouble, "the name %s promises %s keys, but they are %s; choose another name", path,
-                    type_names[named], type_names[type]);
+    if (type_in_name(path, &named) && named != type)
+        return complain(trouble, "the name promises %s keys, but they are %s; choose another", type_names[named],
+                        type_names[type]);
+    return is_binary_name(path, trouble);
 }
 
 size_t make_key_header(char header[LONGEST_WRITTEN_HEADER], key_format format, gpusort_type type, uint64_t count)
 {
-    if (format != FORMAT_NPY) {
-        memcpy(header, &count, sizeof count);
-        return format == FORMAT_SOSD ? sizeof count : 0;
+    if (format == FORMAT_NPY) {
+        make_npy_header(header, type, count);
+        return NPY_WRITTEN_BYTES;
     }
-    enum { PREAMBLE = 10, TEXT = LONGEST_WRITTEN_HEADER - PREAMBLE };
-    char dictionary[TEXT];
-    snprintf(dictionary, sizeof dictionary, "{'descr': '<%s', 'fortran_order': False, 'shape': (%" PRIu64 ",), }",
-             npy_types[type], count);
-    snprintf(header, LONGEST_WRITTEN_HEADER, "%s%c%c%c%c%-*s", npy_magic, 1, 0, TEXT, 0, TEXT - 1, dictionary);
-    header[LONGEST_WRITTEN_HEADER - 1] = '\n';
-    return LONGEST_WRITTEN_HEADER;
+    memcpy(header, &count, sizeof count);
+    return format == FORMAT_SOSD ? sizeof count : 0;
+}
+
+/* SOSD's keys are unsigned, and if neither the name nor the user gives their width, the size does. */
+static bool parse_sosd_header(key_file *file, const char *head, uint64_t file_bytes, bool type_is_asked,
+                              problem *trouble)
+{
+    file->start = sizeof file->count;
+    if (file_bytes < file->start)
+        return complain(trouble, "it is truncated within the count that a SOSD file starts with; copy it again");
+    memcpy(&file->count, head, sizeof file->count);
+    gpusort_type named;
+    if (type_in_name(file->path, &named))
+        file->type = named;
+    else if (!type_is_asked)
+        file->type = file->count && (file_bytes - file->start) / file->count > 4 ? GPUSORT_U64 : GPUSORT_U32;
+    return true;
+}
+
+static bool parse_raw_size(key_file *file, const char *head, size_t head_bytes, uint64_t file_bytes, problem *trouble)
+{
+    const unsigned key_bytes = gpusort_key_bytes(file->type);
+    if (has_npy_magic(head, head_bytes))
+        return complain(trouble, "it is a NumPy file under another name; end the name in .npy");
+    file->count = file_bytes / key_bytes;
+    return file_bytes % key_bytes == 0 ||
+           complain(trouble,
+                    "its %" PRIu64
+                    " bytes are no multiple of the %u of a %s key; check --type, or whether it is truncated",
+                    file_bytes, key_bytes, type_names[file->type]);
+}
+
+bool parse_key_header(key_file *file, const char *head, size_t head_bytes, uint64_t file_bytes, bool type_is_asked,
+                      problem *trouble)
+{
+    const gpusort_type asked = file->type;
+    const key_format format = format_of_path(file->path);
+    const bool parsed = format == FORMAT_NPY    ? parse_npy_header(file, head, head_bytes, trouble)
+                        : format == FORMAT_SOSD ? parse_sosd_header(file, head, file_bytes, type_is_asked, trouble)
+                                                : is_binary_name(file->path, trouble) &&
+                                                      parse_raw_size(file, head, head_bytes, file_bytes, trouble);
+    if (!parsed)
+        return false;
+    if (type_is_asked && file->type != asked)
+        return complain(trouble, "it holds %s keys, but --type is %s; leave --type out", type_names[file->type],
+                        type_names[asked]);
+    const uint64_t bytes = file_bytes - file->start, key_bytes = gpusort_key_bytes(file->type);
+    if (bytes / key_bytes < file->count)
+        return complain(trouble,
+                        "it is truncated: its header promises %" PRIu64 " %s keys, and it holds %" PRIu64
+                        "; copy or save it again",
+                        file->count, type_names[file->type], bytes / key_bytes);
+    return bytes == file->count * key_bytes ||
+           complain(trouble,
+                    "%" PRIu64 " bytes follow the %" PRIu64
+                    " %s keys that its header promises; save one array to a file",
+                    bytes - file->count * key_bytes, file->count, type_names[file->type]);
 }

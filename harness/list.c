@@ -20,5 +20,6 @@ int run_list(void)
     for (size_t i = 0; catalog_at(i); i++)
         printf("  %-20s %s\n", catalog_at(i)->name, catalog_at(i)->summary);
     list_generators("Distributions (--dist)", distribution_names);
+    list_generators("Segments (--segments)", segment_names);
     return 0;
 }

@@ -1,4 +1,5 @@
 #include "harness/commands.h"
+#include "harness/key_file.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -10,6 +11,7 @@ static int run(options *given)
     case COMMAND_BENCH: return run_bench(given);
     case COMMAND_CHECK: return run_check(given);
     case COMMAND_GEN: return run_gen(given);
+    case COMMAND_SORT: return run_sort(given);
     default: return fputs(usage_text, stdout) < 0;
     }
 }
@@ -21,6 +23,15 @@ int main(int argc, char **argv)
     problem trouble;
     if (!parse_options(&given, argc, argv, &trouble))
         die(EXIT_BAD_INPUT, "%s", trouble.text);
+    key_file input;
+    if (given.input) {
+        axes *grid = &given.grid;
+        const gpusort_type asked = grid->types.count ? (gpusort_type)grid->types.items[0] : GPUSORT_U32;
+        open_key_file(&input, given.input, asked, grid->types.count > 0);
+        grid->input = &input;
+        if (grid->counts.count == 0)
+            APPEND(grid->counts, input.count);
+    }
     const int status = run(&given);
     free_axes(&given.grid);
     return status;

@@ -106,7 +106,7 @@ contender_list measure_cell(bench_setup *setup, const grid_cell *cell)
 {
     bench self = {.setup = setup};
     const timing_options *timing = &setup->timing;
-    rig_open(&self.rig, setup->device, cell);
+    rig_open(&self.rig, setup->device, cell, setup->seed);
     if (timing->transfers) {
         const sort_case *subject = &cell->subject;
         self.host_keys =
@@ -119,8 +119,9 @@ contender_list measure_cell(bench_setup *setup, const grid_cell *cell)
     for (size_t i = 0; i < cell->algorithms.count; i++) {
         const gpusort_algorithm *algorithm = cell->algorithms.items[i];
         /* A kernel is loaded on its first launch, which would wait for ever behind a held stream. */
-        const bool holds = timing->warmup > 0 && !(algorithm->flags & GPUSORT_HOST_WAITS);
-        APPEND(all, ((contender){.algorithm = algorithm, .holds_stream = holds}));
+        APPEND(all, ((contender){.algorithm = algorithm,
+                                 .scratch_bytes = scratch_of(self.rig.job, algorithm),
+                                 .holds_stream = timing->warmup > 0}));
         for (unsigned round = 0; round < timing->warmup; round++) {
             prepare(&self, round);
             run(&self, algorithm);

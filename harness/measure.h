@@ -20,6 +20,7 @@ typedef struct {
     LIST(sample) samples;
     LIST(trace_log) traces;
     running_mean ms;
+    size_t scratch_bytes;
     bool holds_stream, wrong;
 } contender;
 

@@ -8,6 +8,7 @@ const char usage_text[] = "usage: sortbench list                    algorithms a
                           "       sortbench bench [AXES] [TIMING]   verify, time, and write CSV files\n"
                           "       sortbench check [AXES]            verify only; with no axes, every edge case\n"
                           "       sortbench gen   [AXES] OUT        write the input that bench would sort\n"
+                          "       sortbench sort  [AXES] IN OUT [--index-out FILE] [--offsets FILE]\n"
                           "\n"
                           "Axes take comma-separated lists in bench and check:\n"
                           "  --algo NAME       default: the main ones that apply\n"
@@ -16,6 +17,8 @@ const char usage_text[] = "usage: sortbench list                    algorithms a
                           "  --order ORDER     asc (default), desc\n"
                           "  --n SIZE          1000, 2^20, 2^20+1, 2^15..2^28 (default; less on the emulator)\n"
                           "  --dist NAME       default: uniform\n"
+                          "  --input FILE      keys from a raw, .npy or SOSD file instead; --shuffle permutes them\n"
+                          "  --segments SHAPE  none (default), fixed:L, uniform:M, lognormal:C\n"
                           "  --seed SEED       0 to 2^32-1; default 1; sample k uses SEED + k\n"
                           "  --bits BEGIN:END  default: the whole key\n"
                           "  --result BUFFER   any (default), first, second\n"
@@ -31,19 +34,47 @@ const char usage_text[] = "usage: sortbench list                    algorithms a
 
 enum { DEFAULT_WARMUP = 3, MOST_RUNS = 1000 * 1000 };
 
-/* Clear of the characters that getopt_long returns. From SAMPLES on, they are for bench alone. */
-enum { AXIS = 256, HELP, SAMPLES, WARMUP, SAME_SEED, NO_PASSES, TRANSFERS, WARM_CACHE, OUT };
+/* Clear of the characters that getopt_long returns. The order tells which commands take an option. */
+enum {
+    AXIS = 256,
+    HELP,
+    INPUT,
+    SHUFFLE,
+    INDEX_OUT,
+    OFFSETS,
+    SAMPLES,
+    WARMUP,
+    SAME_SEED,
+    NO_PASSES,
+    TRANSFERS,
+    WARM_CACHE,
+    OUT
+};
 
 static const struct option known[] = {
-    {"algo", required_argument, NULL, AXIS},       {"type", required_argument, NULL, AXIS},
-    {"values", required_argument, NULL, AXIS},     {"order", required_argument, NULL, AXIS},
-    {"n", required_argument, NULL, AXIS},          {"dist", required_argument, NULL, AXIS},
-    {"seed", required_argument, NULL, AXIS},       {"bits", required_argument, NULL, AXIS},
-    {"result", required_argument, NULL, AXIS},     {"help", no_argument, NULL, HELP},
-    {"samples", required_argument, NULL, SAMPLES}, {"warmup", required_argument, NULL, WARMUP},
-    {"same-seed", no_argument, NULL, SAME_SEED},   {"no-passes", no_argument, NULL, NO_PASSES},
-    {"transfers", no_argument, NULL, TRANSFERS},   {"warm-cache", no_argument, NULL, WARM_CACHE},
-    {"out", required_argument, NULL, OUT},         {0},
+    {"algo", required_argument, NULL, AXIS},
+    {"type", required_argument, NULL, AXIS},
+    {"values", required_argument, NULL, AXIS},
+    {"order", required_argument, NULL, AXIS},
+    {"n", required_argument, NULL, AXIS},
+    {"dist", required_argument, NULL, AXIS},
+    {"seed", required_argument, NULL, AXIS},
+    {"bits", required_argument, NULL, AXIS},
+    {"result", required_argument, NULL, AXIS},
+    {"segments", required_argument, NULL, AXIS},
+    {"input", required_argument, NULL, INPUT},
+    {"shuffle", no_argument, NULL, SHUFFLE},
+    {"index-out", required_argument, NULL, INDEX_OUT},
+    {"offsets", required_argument, NULL, OFFSETS},
+    {"help", no_argument, NULL, HELP},
+    {"samples", required_argument, NULL, SAMPLES},
+    {"warmup", required_argument, NULL, WARMUP},
+    {"same-seed", no_argument, NULL, SAME_SEED},
+    {"no-passes", no_argument, NULL, NO_PASSES},
+    {"transfers", no_argument, NULL, TRANSFERS},
+    {"warm-cache", no_argument, NULL, WARM_CACHE},
+    {"out", required_argument, NULL, OUT},
+    {0},
 };
 
 static const struct {
@@ -51,8 +82,8 @@ static const struct {
     int files;
     const char *file_names;
 } commands[] = {
-    [COMMAND_LIST] = {"list", 0, ""},  [COMMAND_BENCH] = {"bench", 0, ""}, [COMMAND_CHECK] = {"check", 0, ""},
-    [COMMAND_GEN] = {"gen", 1, "OUT"}, [COMMAND_HELP] = {"help", 0, ""},
+    [COMMAND_LIST] = {"list", 0, ""},  [COMMAND_BENCH] = {"bench", 0, ""},         [COMMAND_CHECK] = {"check", 0, ""},
+    [COMMAND_GEN] = {"gen", 1, "OUT"}, [COMMAND_SORT] = {"sort", 2, "IN and OUT"}, [COMMAND_HELP] = {"help", 0, ""},
 };
 
 static bool parse_runs(const char *option, unsigned least, unsigned *runs, problem *trouble)
@@ -68,7 +99,17 @@ static bool apply_option(options *parsed, const struct option *option, problem *
 {
     if (option->val >= SAMPLES && parsed->command != COMMAND_BENCH)
         return complain(trouble, "--%s is only for bench", option->name);
+    if ((option->val == INDEX_OUT || option->val == OFFSETS) && parsed->command != COMMAND_SORT)
+        return complain(trouble, "--%s is only for sort", option->name);
+    if ((option->val == INPUT || option->val == SHUFFLE) && parsed->command == COMMAND_SORT)
+        return complain(trouble, "--%s is not for sort, which takes IN as it is", option->name);
+    if (option->val != AXIS && option->has_arg && !*optarg)
+        return complain(trouble, "--%s is empty; give it a value", option->name);
     switch (option->val) {
+    case INPUT: parsed->input = optarg; break;
+    case SHUFFLE: parsed->grid.shuffled = true; break;
+    case INDEX_OUT: parsed->index_out = optarg; break;
+    case OFFSETS: parsed->offsets = optarg; break;
     case AXIS: return parse_axis(&parsed->grid, option->name, optarg, trouble);
     case SAMPLES: return parse_runs(option->name, 1, &parsed->timing.samples, trouble);
     case WARMUP: return parse_runs(option->name, 0, &parsed->timing.warmup, trouble);
@@ -76,7 +117,7 @@ static bool apply_option(options *parsed, const struct option *option, problem *
     case NO_PASSES: parsed->timing.no_passes = true; break;
     case TRANSFERS: parsed->timing.transfers = true; break;
     case WARM_CACHE: parsed->timing.warm_cache = true; break;
-    default: parsed->out = optarg; return *optarg || complain(trouble, "--out is empty; name a folder");
+    default: parsed->out = optarg; break;
     }
     return true;
 }
@@ -92,6 +133,20 @@ static bool parse_command(options *parsed, const char *word, problem *trouble)
             return true;
         }
     return complain(trouble, "'%.80s' is not a command; see sortbench --help", word);
+}
+
+static bool check_input_options(const options *parsed, problem *trouble)
+{
+    const axes *grid = &parsed->grid;
+    if (grid->shuffled && !parsed->input)
+        return complain(trouble, "--shuffle needs --input");
+    if (parsed->input && (grid->dists.count || grid->types.count > 1))
+        return complain(trouble, "the keys come from a file, so leave out --dist and give at most one --type");
+    if (parsed->offsets && grid->segments.count)
+        return complain(trouble, "--offsets and --segments both give segments; leave one out");
+    if (parsed->command == COMMAND_SORT && (grid->counts.count || grid->values.count))
+        return complain(trouble, "sort takes the whole file and no --n or --values; --index-out gives the order");
+    return true;
 }
 
 bool parse_options(options *parsed, int argc, char **argv, problem *trouble)
@@ -129,5 +184,7 @@ bool parse_options(options *parsed, int argc, char **argv, problem *trouble)
         return complain(trouble, "%s needs %s", commands[parsed->command].name, commands[parsed->command].file_names);
     if (files)
         parsed->out = argv[argc - 1];
-    return true;
+    if (files == 2)
+        parsed->input = argv[optind];
+    return check_input_options(parsed, trouble);
 }

@@ -3,7 +3,7 @@
 
 #include "harness/axes.h"
 
-typedef enum { COMMAND_LIST, COMMAND_BENCH, COMMAND_CHECK, COMMAND_GEN, COMMAND_HELP } command;
+typedef enum { COMMAND_LIST, COMMAND_BENCH, COMMAND_CHECK, COMMAND_GEN, COMMAND_SORT, COMMAND_HELP } command;
 
 typedef struct {
     unsigned samples; /* 0: until the mean has settled */
@@ -16,6 +16,7 @@ typedef struct {
     axes grid;
     timing_options timing;
     const char *out; /* bench's folder, or the file to write */
+    const char *input, *index_out, *offsets;
     int argc;
     char **argv;
 } options;

@@ -43,7 +43,7 @@ static void write_case_columns(FILE *file, const finished_case *done)
     const results *run = done->run;
     const sort_case *subject = done->subject;
     const short_text bits = bits_text(subject);
-    const case_text dist = dist_text(subject);
+    const case_text dist = dist_text(subject), segments = segments_text(subject);
     const char *const texts[] = {run->run,
                                  run->info->name,
                                  run->info->emulated ? "emulator" : "gpu",
@@ -53,7 +53,7 @@ static void write_case_columns(FILE *file, const finished_case *done)
                                  order_names[subject->descending],
                                  bits.text,
                                  dist.text,
-                                 "none",
+                                 segments.text,
                                  run->timing.warm_cache ? "warm" : "cold",
                                  run->timing.transfers ? "yes" : "no"};
     for (size_t i = 0; i < LENGTH_OF(texts); i++) {

@@ -1,14 +1,15 @@
 #include "harness/rig.h"
 
 #include "algorithms/job.h"
+#include "harness/key_file.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
 enum { JUNK = 0xA5 };
 
-size_t scratch_of(const sort_case *subject, const gpusort_algorithm *algorithm)
+size_t scratch_of(gpusort_job job, const gpusort_algorithm *algorithm)
 {
-    const gpusort_job job = job_of(subject, algorithm);
+    job.algorithm = algorithm;
     size_t bytes = 0;
     gpusort_scratch_bytes(&job, &bytes);
     return bytes;
@@ -25,12 +26,13 @@ static sort_case reference_case(const sort_case *subject)
     return reference;
 }
 
-static size_t scratch_of_cell(const grid_cell *cell)
+static size_t scratch_of_cell(const grid_cell *cell, gpusort_job job)
 {
-    const sort_case reference = reference_case(&cell->subject);
-    size_t most = reference.value_bytes == cell->subject.value_bytes ? 0 : scratch_of(&reference, NULL);
+    gpusort_job reference = job;
+    reference.value_bytes = reference_case(&cell->subject).value_bytes;
+    size_t most = reference.value_bytes == job.value_bytes ? 0 : scratch_of(reference, NULL);
     for (size_t i = 0; i < cell->algorithms.count; i++) {
-        const size_t bytes = scratch_of(&cell->subject, cell->algorithms.items[i]);
+        const size_t bytes = scratch_of(job, cell->algorithms.items[i]);
         most = GREATER(most, bytes);
     }
     return most;
@@ -38,9 +40,11 @@ static size_t scratch_of_cell(const grid_cell *cell)
 
 static double bytes_of_cell(const grid_cell *cell, size_t available)
 {
-    const sort_case reference = reference_case(&cell->subject);
-    const double buffers = 2.0 * (double)reference.count * (gpusort_key_bytes(reference.type) + reference.value_bytes);
-    return buffers > (double)available ? buffers : buffers + (double)scratch_of_cell(cell);
+    const gpusort_job job = job_of(&cell->subject, NULL);
+    const size_t key_copies = cell->subject.input ? 3 : 2;
+    const size_t item_bytes = key_copies * gpusort_key_bytes(job.type) + 2 * reference_case(&cell->subject).value_bytes;
+    const double arrays = (double)job.count * (double)item_bytes + (double)job.segments * sizeof(uint64_t);
+    return arrays > (double)available ? arrays : arrays + (double)scratch_of_cell(cell, job);
 }
 
 void require_room(gpu *device, const cell_list *cells)
@@ -63,7 +67,26 @@ void require_room(gpu *device, const cell_list *cells)
     }
 }
 
-void rig_open(rig *self, gpu *device, const grid_cell *cell)
+static void upload_offsets(rig *self, uint32_t seed)
+{
+    const sort_case *subject = &self->subject;
+    uint64_t *offsets;
+    if (subject->offsets) {
+        offsets = read_offsets(subject->offsets, subject->count);
+    } else {
+        self->job.segments = generate_offsets(NULL, subject->segments, subject->count, seed);
+        offsets = resize(NULL, self->job.segments + 1, sizeof *offsets);
+        generate_offsets(offsets, subject->segments, subject->count, seed);
+    }
+    const size_t bytes = (self->job.segments + 1) * sizeof *offsets;
+    void *on_device = device_allocate(&self->device->queue, bytes);
+    device_copy(&self->device->queue, on_device, offsets, bytes);
+    gpu_wait(self->device, "uploading offsets");
+    self->job.offsets = on_device;
+    free(offsets);
+}
+
+void rig_open(rig *self, gpu *device, const grid_cell *cell, uint32_t seed)
 {
     const sort_case *subject = &cell->subject;
     const size_t position_bytes = reference_case(subject).value_bytes - subject->value_bytes;
@@ -74,8 +97,14 @@ void rig_open(rig *self, gpu *device, const grid_cell *cell)
         self->job.values[i] = device_allocate(queue, subject->count * subject->value_bytes);
         self->positions[i] = device_allocate(queue, subject->count * position_bytes);
     }
+    if (subject->segments.kind || subject->offsets)
+        upload_offsets(self, seed);
+    if (subject->input) {
+        self->file_keys = device_allocate(queue, subject->count * gpusort_key_bytes(subject->type));
+        upload_keys(subject->input, device, self->file_keys, subject->count);
+    }
     self->job.stream = queue->stream;
-    self->job.scratch_bytes = scratch_of_cell(cell);
+    self->job.scratch_bytes = scratch_of_cell(cell, self->job);
     self->job.scratch = device_allocate(queue, self->job.scratch_bytes);
     self->totals = device_allocate(queue, sizeof *self->totals);
     device_fill(queue, self->job.scratch, JUNK, self->job.scratch_bytes);
@@ -90,6 +119,8 @@ void rig_close(rig *self)
         device_release(self->positions[i]);
     }
     device_release(self->job.scratch);
+    device_release((void *)self->job.offsets);
+    device_release(self->file_keys);
     device_release(self->totals);
 }
 
@@ -110,7 +141,13 @@ void rig_load(rig *self, uint32_t seed)
     /* Or a sort that does nothing would find the last sort's output there. */
     device_fill(queue, job->keys[1], JUNK, job->count * gpusort_key_bytes(job->type));
     device_fill(queue, job->values[1], JUNK, job->count * job->value_bytes);
-    generate_keys(queue, job->keys[0], (input_recipe){self->subject.dist, job->type, seed, job->count});
+    const input_recipe recipe = {self->subject.dist, job->type, seed, job->count};
+    if (!self->subject.input)
+        generate_keys(queue, job->keys[0], recipe);
+    else if (self->subject.shuffled)
+        shuffle_keys(queue, job->keys[0], self->file_keys, recipe);
+    else
+        device_copy(queue, job->keys[0], self->file_keys, job->count * gpusort_key_bytes(job->type));
     generate_values(queue, job->values[0], job->value_bytes, job->count);
     self->input = take_survey(self, 0, SURVEY_ANY_ORDER, "making the input");
 }
@@ -120,7 +157,7 @@ int rig_sort(rig *self, const gpusort_algorithm *algorithm)
     gpusort_job job = self->job;
     job.algorithm = algorithm;
     /* Only the end of the scratch, so that a sort which uses more than it asked for leaves the allocation. */
-    job.scratch_bytes = scratch_of(&self->subject, algorithm);
+    job.scratch_bytes = scratch_of(job, algorithm);
     job.scratch = job.scratch_bytes ? (char *)job.scratch + (self->job.scratch_bytes - job.scratch_bytes) : NULL;
     int buffer = 0;
     const gpusort_status status = gpusort_sort(&job, &buffer);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/problem.h"
-#include "prng/distribution.h"
+#include "prng/segments.h"
 
 enum { WHOLE_KEY = 255 };
 
@@ -10,12 +10,25 @@ typedef struct {
     unsigned begin, end; /* `end` may be WHOLE_KEY */
 } bit_range;
 
+/* A file of keys whose header has been read. */
+typedef struct {
+    const char *path;
+    int descriptor;
+    gpusort_type type;
+    uint64_t count, start; /* `start` is in bytes */
+    bool big_endian;
+} key_file;
+
 typedef struct {
     gpusort_type type;
     unsigned value_bytes;
     bool descending;
     bit_range bits;
     distribution dist;
+    const key_file *input; /* instead of `dist` */
+    bool shuffled;         /* the input is */
+    segment_shape segments;
+    const key_file *offsets; /* instead of `segments` */
     gpusort_buffer result;
     size_t count;
 } sort_case;
@@ -23,7 +36,7 @@ typedef struct {
 /* The spellings used on the command line and in result files, each ending in NULL. */
 extern const char *const type_names[], *const value_names[], *const order_names[], *const result_names[];
 
-/* The job, without its pointers. */
+/* The job, without its pointers, and with about the right number of segments. */
 gpusort_job job_of(const sort_case *subject, const gpusort_algorithm *algorithm);
 
 /* Why no algorithm can run the case, or NULL. */
@@ -35,5 +48,6 @@ typedef struct {
 
 short_text bits_text(const sort_case *subject);
 case_text dist_text(const sort_case *subject);
+case_text segments_text(const sort_case *subject);
 /* Such as "u32+u32 desc zipf", leaving out defaults and the count. */
 case_text case_label(const sort_case *subject);

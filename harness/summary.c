@@ -11,19 +11,31 @@ static bool always_throttled(const contender *entry)
     return always;
 }
 
+static double median_ms(const contender *entry)
+{
+    double *values = resize(NULL, entry->samples.count, sizeof *values);
+    for (size_t i = 0; i < entry->samples.count; i++)
+        values[i] = entry->samples.items[i].ms;
+    const double median = quartiles_of(values, entry->samples.count).median;
+    free(values);
+    return median;
+}
+
 static const contender *baseline_among(const contender_list *all)
 {
-    for (size_t i = 0; i < all->count; i++)
-        if (all->items[i].algorithm->flags & GPUSORT_BASELINE && !all->items[i].wrong)
-            return &all->items[i];
-    return NULL;
+    const contender *fastest = NULL;
+    for (const contender *entry = all->items; entry < all->items + all->count; entry++)
+        if (entry->algorithm->flags & GPUSORT_BASELINE && !entry->wrong &&
+            (!fastest || median_ms(entry) < median_ms(fastest)))
+            fastest = entry;
+    return fastest;
 }
 
 summary summarise(const sort_case *subject, const contender *entry, const contender_list *all)
 {
     const sample *own = entry->samples.items;
     double *values = resize(NULL, entry->samples.count, sizeof *values);
-    summary made = {.throttled = always_throttled(entry), .scratch_bytes = scratch_of(subject, entry->algorithm)};
+    summary made = {.throttled = always_throttled(entry), .scratch_bytes = entry->scratch_bytes};
     for (size_t i = 0; i < entry->samples.count; i++)
         if (own[i].throttled == made.throttled)
             values[made.samples++] = own[i].ms;

@@ -11,6 +11,8 @@ typedef struct {
     survey *totals;
     const void *keys, *values;
     size_t count;
+    const uint64_t *offsets;
+    size_t segments;
     unsigned key_bytes, value_bytes;
     uint64_t sign, mask; /* the sign bit, or 0 for unsigned keys; the bits that are compared */
     bool is_float, descending;
@@ -47,6 +49,26 @@ DEVICE bool in_order(item left, item right, const survey_args *args)
     return (a < b) != args->descending;
 }
 
+/* How many offsets are at most `at`, given that `known` are. */
+DEVICE size_t offsets_up_to(const survey_args *args, size_t at, size_t known)
+{
+    size_t step = 1;
+    for (; known + step <= args->segments + 1 && args->offsets[known + step - 1] <= at; step *= 2)
+        known += step;
+    for (step /= 2; step > 0; step /= 2)
+        known += known + step <= args->segments + 1 && args->offsets[known + step - 1] <= at ? step : 0;
+    return known;
+}
+
+/* Where the segment that holds a key starts. A key outside all segments is one by itself. */
+DEVICE size_t segment_start(const survey_args *args, size_t at, size_t *known)
+{
+    if (!args->offsets)
+        return 0;
+    *known = offsets_up_to(args, at, *known);
+    return *known == 0 || *known > args->segments ? at : args->offsets[*known - 1];
+}
+
 DEVICE void report_fault(survey *totals, size_t position)
 {
     const uint64_t slot = atomic_add_64(&totals->faults, 1);
@@ -67,6 +89,7 @@ KERNEL(survey_array, THREADS, BLOCKS_PER_SM, survey_args, no_shared)
     const uint64_t odd = 0x9E3779B97F4A7C15U;
     const size_t stride = (size_t)grid_blocks() * THREADS * BATCH;
     uint64_t multiset = 0, digest = 0;
+    size_t known = 0;
     for (size_t first = (size_t)block_index() * THREADS * BATCH + thread_index(); first < args.count; first += stride) {
         item own[BATCH], left[BATCH];
         UNROLL
@@ -80,10 +103,11 @@ KERNEL(survey_array, THREADS, BLOCKS_PER_SM, survey_args, no_shared)
             const size_t at = first + (size_t)i * THREADS;
             if (at >= args.count)
                 break;
+            const size_t start = segment_start(&args, at, &known);
             const uint64_t hash = mix_64(own[i].key + odd);
-            multiset += args.value_bytes ? mix_64(hash + own[i].value) : hash;
+            multiset += args.value_bytes || args.offsets ? mix_64(hash + own[i].value + start * odd) : hash;
             digest += hash * (2 * at + 1);
-            if (!in_order(left[i], own[i], &args))
+            if (at != start && !in_order(left[i], own[i], &args))
                 report_fault(args.totals, at);
         }
     }
@@ -98,6 +122,8 @@ void survey_items(device_queue *queue, survey *totals, const gpusort_job *job, i
                               job->keys[buffer],
                               job->values[buffer],
                               job->count,
+                              job->offsets,
+                              job->segments,
                               gpusort_key_bytes(job->type),
                               job->value_bytes,
                               (uint64_t)type_is_signed(job->type) << (job_key_bits(job) - 1),

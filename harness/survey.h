@@ -9,7 +9,7 @@ BEGIN_C
 enum { LISTED_FAULTS = 8 };
 
 typedef struct {
-    uint64_t multiset; /* a sum of hashes of (key, value): equal for any two orders of the same items */
+    uint64_t multiset; /* a sum of hashes of (key, value, segment): equal for any two orders of the same items */
     uint64_t digest;   /* a sum of hashes of the keys, weighted by position */
     uint64_t faults;   /* items that should have come before their left neighbour */
     uint64_t fault_positions[LISTED_FAULTS]; /* of some of them */

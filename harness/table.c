@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#define LEADING_COLUMNS "%-22s %10s  %-12s "
+#define LEADING_COLUMNS "%-28s %10s  %-19s "
 
 void print_table_header(const device_info *info)
 {

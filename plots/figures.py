@@ -1,6 +1,6 @@
 """Decides which figures a set of results allows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -34,15 +34,23 @@ def size_figures(results: Results) -> Iterator[Drawing]:
             yield file_stem("passes", rows), passes.time_per_pass(at_largest(traced))
 
 
-def entropy_figures(results: Results) -> Iterator[Drawing]:
-    rated = results.summary.assign(entropy=results.summary["dist"].map(rates.entropy_per_bit))
-    for rows in groups(rated[rated["entropy"].notna()], but="dist"):
-        swept = at_largest(rows[rows.groupby("n")["entropy"].transform("nunique") > 1])
+def sweeps(summary: pd.DataFrame, column: str, axis: str, position: Callable[[str], float]) -> Iterator[pd.DataFrame]:
+    """The workloads that differ only in `column`, at their largest size, with each one's position on a new `axis`."""
+    placed = summary.assign(**{axis: summary[column].map(position)}).dropna(subset=axis)
+    for rows in groups(placed, but=column):
+        swept = at_largest(rows[rows.groupby("n")[axis].transform("nunique") > 1])
         if not swept.empty:
-            yield file_stem("entropy", swept), rates.throughput_by_entropy(swept)
+            yield swept
+
+
+def sweep_figures(results: Results) -> Iterator[Drawing]:
+    for rows in sweeps(results.summary, "dist", "entropy", rates.entropy_per_bit):
+        yield file_stem("entropy", rows), rates.throughput_by_entropy(rows)
+    for rows in sweeps(results.summary, "segments", "length", rates.fixed_length):
+        yield file_stem("segments", rows), rates.throughput_by_segment_length(rows)
 
 
 def draw_all(results: Results, folder: Path) -> Iterator[Path]:
-    for family in (size_figures, entropy_figures):
+    for family in (size_figures, sweep_figures):
         for stem, figure in family(results):
             yield save(figure, folder, stem)

@@ -75,3 +75,17 @@ def throughput_by_entropy(rows: pd.DataFrame) -> Figure:
     axes.invert_xaxis()
     axes.set_xlabel("entropy (bits per key bit)")
     return figure
+
+
+def fixed_length(segments: str) -> float:
+    """NaN for segments of mixed lengths."""
+    name, _, length = segments.partition(":")
+    return float(length) if name == "fixed" and length.isdigit() else math.nan
+
+
+def throughput_by_segment_length(rows: pd.DataFrame) -> Figure:
+    figure = new_figure(rows)
+    axes = figure.subplots()
+    plot_throughput(axes, rows, "length")
+    use_count_axis(axes, "keys per segment")
+    return figure

@@ -20,6 +20,7 @@ KNOWN = {
     "block": ("#CC79A7", "P"),
     "cub": ("#000000", "X"),
     "cub-merge": ("#666666", "x"),
+    "cub-segmented-radix": ("#666666", "+"),
     "copy": ("#AAAAAA", "."),
 }
 OTHERS = [("#882255", "*"), ("#332288", "h"), ("#999933", "<"), ("#44AA99", ">")]  # from Paul Tol's muted scheme

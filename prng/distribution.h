@@ -54,6 +54,8 @@ typedef struct {
 } input_recipe;
 
 void generate_keys(device_queue *queue, void *keys, input_recipe recipe);
+/* Key i of `to` becomes the key of `from` whose position `permutation` gives at i. */
+void shuffle_keys(device_queue *queue, void *to, const void *from, input_recipe recipe);
 /* Value i is i. Does nothing for a width of 0. */
 void generate_values(device_queue *queue, void *values, unsigned value_bytes, size_t count);
 

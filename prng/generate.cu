@@ -221,6 +221,22 @@ KERNEL(number_values, THREADS, 1, number_args, no_shared)
         store_item(args.values, i, args.bits, i);
 }
 
+typedef struct {
+    void *to;
+    const void *from;
+    input_recipe recipe;
+    unsigned bits, index_bits;
+} shuffle_args;
+
+KERNEL(gather_shuffled, THREADS, 1, shuffle_args, no_shared)
+{
+    for (size_t i = block_index() * THREADS + thread_index(); i < args.recipe.count; i += TAUS_LANES) {
+        const size_t at = permute(i, args.recipe.count, args.index_bits, args.recipe.seed);
+        store_item(args.to, i, args.bits,
+                   args.bits == 32 ? ((const uint32_t *)args.from)[at] : ((const uint64_t *)args.from)[at]);
+    }
+}
+
 static device_grid lane_grid(size_t count)
 {
     return grid_of(divide_up(LESSER(count, (size_t)TAUS_LANES), THREADS), GRID_EXACT);
@@ -245,4 +261,10 @@ void generate_values(device_queue *queue, void *values, unsigned value_bytes, si
     const number_args args = {values, 8 * value_bytes, count};
     if (value_bytes)
         launch_number_values(queue, lane_grid(count), args);
+}
+
+void shuffle_keys(device_queue *queue, void *to, const void *from, input_recipe recipe)
+{
+    const shuffle_args args = {to, from, recipe, 8 * gpusort_key_bytes(recipe.type), index_bits(recipe.count)};
+    launch_gather_shuffled(queue, lane_grid(recipe.count), args);
 }

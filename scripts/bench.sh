@@ -16,6 +16,7 @@ scripts/build.sh "$BUILD" "$program"
 bench() { "$BUILD/$program" bench "${settings[@]}" "$@" | tee "$BUILD/bench.log"; }
 bench --n "2^$((size < smallest ? size : smallest))..2^$size" --values none,u32
 bench --n "2^$size" --dist entropy:2,entropy:3,entropy:4,entropy:5
+bench --n "2^$((size < 24 ? size : 24))" --segments fixed:8,fixed:32,fixed:128,fixed:512,fixed:2048,fixed:8192,fixed:65536
 
 say "The measurements are on disk. Drawing figures."
 draw "$(dirname "$(sed -n 's/^Results: //p' "$BUILD/bench.log")")"

@@ -32,7 +32,7 @@ step() {
 program=("${runner[@]}" "$BUILD/sortbench")
 bench=("${program[@]}" bench --out "$out/results")
 check=("${program[@]}" check)
-small=(check --type u32,f64 --values none,u32 --dist special --n 1000,300007)
+small=(check --type u32,f64 --values none,u32 --dist special --n 1000,300007 --segments none,lognormal:40)
 if ((${#runner[@]})); then # a rehearsal
     size=$((size < 15 ? size : 15))
     bench+=(--samples 1 --warmup 0)
@@ -45,14 +45,16 @@ step build 300 scripts/build.sh "$BUILD" sortbench || failed=1
 step check 60 "${check[@]}" || failed=1
 step headline 40 "${bench[@]}" --n "2^$size" --type u32,u64 --values none,u32 || failed=1
 step sizes 90 "${bench[@]}" --n "2^$smallest..2^$size" --values none,u32 || failed=1
-step inputs 90 "${bench[@]}" --n "2^$size" --algo onesweep,cub \
+step inputs 90 "${bench[@]}" --n "2^$size" --algo auto,onesweep,cub \
     --dist entropy:2,entropy:3,entropy:4,entropy:5,taus28,sorted,reversed,equal,bits:20,gaussian,zipf,few:16 || failed=1
+step segments 30 "${bench[@]}" --n "2^$((size < 24 ? size : 24))" \
+    --segments fixed:8,fixed:64,fixed:512,fixed:4096,fixed:65536,uniform:256,uniform:4096,lognormal:65536 || failed=1
 # Hosts often forbid these tools, so their failures are recorded and no more.
 for tool in memcheck racecheck synccheck; do
     step "$tool" 30 compute-sanitizer --tool "$tool" --error-exitcode 1 "${program[@]}" "${small[@]}" || true
 done
-step ncu 60 ncu --set full --kernel-name 'regex:[Oo]nesweep' --page details --export "$out/profile" \
-    "${program[@]}" check --algo onesweep,cub --n "2^$((size < 26 ? size : 26))" || true
+step ncu 60 ncu --set full --kernel-name 'regex:[Oo]nesweep|hybrid' --page details --export "$out/profile" \
+    "${program[@]}" check --algo hybrid,onesweep,cub --n "2^$((size < 26 ? size : 26))" || true
 
 tar -czf "$out.tar.gz" -C "$(dirname "$out")" "$(basename "$out")"
 say "Packed $out.tar.gz"

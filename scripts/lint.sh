@@ -4,7 +4,7 @@ source "$(dirname "$0")/common.sh"
 need clang-format clang-format
 need clang-tidy clang-tidy
 python=$(python_with "[lint]" ruff mypy pandas matplotlib)
-mapfile -t sources < <(find algorithms device harness prng tests -name '*.[ch]' -o -name '*.cu')
+mapfile -t sources < <(find algorithms device examples harness prng tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 if [ "${1:-}" = --fix ]; then
     clang-format -i "${sources[@]}"

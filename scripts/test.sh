@@ -23,9 +23,13 @@ fi
 say "The CUDA program"
 scripts/build.sh "$BUILD"
 if ((${#runner[@]})); then
-    "${runner[@]}" "$BUILD/sortbench" check --type u32,f64 --values none,u32 --dist special --n 1000,70001
+    "${runner[@]}" "$BUILD/sortbench" check --type u32,u64 --values none,u32 --dist special \
+        --n 1000,70001 --segments none,lognormal:40
+    "${runner[@]}" "$BUILD/sortbench" check --algo hybrid --n 2^22+77 --dist bits:28
 elif have_gpu; then
     "$BUILD/sortbench" check
 else
     say "No GPU and no CUDA_RUNNER, so the CUDA program is built but not run"
+    exit
 fi
+"${runner[@]}" "$BUILD/sortbench-stream-tests"

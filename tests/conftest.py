@@ -1,10 +1,16 @@
 import os
+import resource
 import subprocess
 from pathlib import Path
 
 import pytest
 
 PROGRAM = Path(os.environ.get("SORTBENCH", "build/sortbench-cpu")).resolve()
+
+
+def limit_files_to(size):
+    """Stands in for a disk that fills."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def run_program(*words, status=0, **settings):

@@ -56,7 +56,7 @@ Test(hybrid, dense_keys_are_stored_narrow_and_their_pieces_merge)
     const hybrid_plan *plan = sort_keys(COUNT);
     cr_assert(plan->levels[0].scatters == 0 && plan->levels[1].scatters < plan->levels[1].tiles);
     /* Whole codes would give a leaf per child, each well under the limit. */
-    cr_assert_lt(plan->levels[1].leaves, COUNT / (LEAF_KEYS - (int)leeway(LEAF_KEYS, 4)));
+    cr_assert_lt(plan->levels[FIRST_FINISH].leaves, COUNT / (LEAF_KEYS - (int)leeway(LEAF_KEYS, 4)));
 }
 
 Test(hybrid, an_overflow_at_the_root_repeats_the_split)
@@ -102,7 +102,7 @@ Test(hybrid, uneven_keys_get_a_table_and_small_children_merge)
     for (size_t i = 0; i < COUNT; i++)
         keys[i] = keys[i] * keys[i] >> 32;
     const hybrid_plan *plan = sort_keys(COUNT);
-    cr_assert(plan->uses_table && !plan->hands_over && plan->levels[1].leaves < DIGITS * 2 / 3);
+    cr_assert(plan->uses_table && !plan->hands_over && plan->levels[FIRST_FINISH].leaves < DIGITS * 2 / 3);
 }
 
 Test(hybrid, keys_that_the_sample_missed_lie_outside_its_range)
@@ -129,7 +129,7 @@ Test(hybrid, few_values_are_written_from_their_counts)
 {
     fill_uniform(COUNT, 5);
     const hybrid_plan *plan = sort_keys(COUNT);
-    cr_assert(plan->levels[0].scatters == 0 && plan->levels[1].parents == 0 && plan->levels[1].leaves >= 32);
+    cr_assert(plan->levels[0].scatters == 0 && plan->levels[1].parents == 0 && plan->levels[FIRST_FINISH].leaves >= 32);
 }
 
 Test(hybrid, one_giant_bucket_among_single_keys)

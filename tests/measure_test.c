@@ -31,6 +31,7 @@ static int faulty_sort(const gpusort_job *job, int *result)
         return 0;
     gpusort_job sound = *job;
     sound.algorithm = gpusort_find("block");
+    sound.offsets = NULL, sound.segments = 0;
     gpusort_sort(&sound, result);
     uint32_t *keys = job->keys[*result], *values = job->values[*result];
     size_t step = 1; /* where the key first changes */
@@ -47,13 +48,14 @@ static int faulty_sort(const gpusort_job *job, int *result)
     return 0;
 }
 
-static const gpusort_algorithm faulty = {.name = "faulty", .scratch_bytes = no_scratch, .sort = faulty_sort};
+static const gpusort_algorithm faulty = {
+    .name = "faulty", .flags = GPUSORT_SEGMENTS, .scratch_bytes = no_scratch, .sort = faulty_sort};
 
 static contender_list measure(sort_case subject, timing_options timing)
 {
     gpu device;
     gpu_open(&device);
-    algorithm_ref algorithms[] = {gpusort_find("prefix"), &faulty};
+    algorithm_ref algorithms[] = {gpusort_find("auto"), &faulty};
     bench_setup setup = {&device, stopwatch_create(&device.queue, &device.info), timing, 5};
     subject.count = COUNT;
     const contender_list all = measure_cell(&setup, &(grid_cell){subject, {algorithms, 2}});
@@ -89,6 +91,12 @@ Test(measure, swapped_ties_are_caught_without_values_too, .init = cr_redirect_st
     cr_expect(is_caught(tied));
 }
 
+Test(measure, a_sort_that_ignores_the_segments_is_caught, .init = cr_redirect_stderr)
+{
+    const sort_case cut = {.bits = {0, WHOLE_KEY}, .segments = {SEGMENTS_FIXED, 100}};
+    cr_expect(is_caught(cut));
+}
+
 Test(measure, each_round_gives_all_algorithms_one_fresh_input)
 {
     for (int same_seed = 0; same_seed < 2; same_seed++) {
@@ -100,7 +108,7 @@ Test(measure, each_round_gives_all_algorithms_one_fresh_input)
             cr_expect_eq(ours[i].input_digest, theirs[i].input_digest);
             cr_expect_eq(ours[i].input_digest == ours[0].input_digest, same_seed || i == 0);
         }
-        cr_expect_str_eq(all.items[0].traces.items[0].steps[1].name, "prefix_count");
+        cr_expect_str_eq(all.items[0].traces.items[0].steps[0].name, "hybrid_sample");
         free_contenders(&all);
     }
 }

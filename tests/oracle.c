@@ -57,7 +57,10 @@ uint64_t *stable_order(const gpusort_job *job, const uint64_t *keys)
     uint64_t *order = calloc(job->count + 1, sizeof *order);
     for (size_t i = 0; i < job->count; i++)
         items[i] = (placed){job->descending ? ~place_of(job, keys[i]) : place_of(job, keys[i]), i};
-    qsort(items, job->count, sizeof *items, by_place);
+    if (!job->offsets)
+        qsort(items, job->count, sizeof *items, by_place);
+    for (size_t i = 0; job->offsets && i < job->segments; i++)
+        qsort(items + job->offsets[i], job->offsets[i + 1] - job->offsets[i], sizeof *items, by_place);
     for (size_t i = 0; i < job->count; i++)
         order[i] = items[i].position;
     free(items);

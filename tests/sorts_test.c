@@ -2,6 +2,7 @@
 #include "tests/oracle.h"
 
 #include "device/cpu/emulator.h"
+#include "prng/segments.h"
 #include <criterion/criterion.h>
 
 Test(sorts, both_sides_of_every_threshold)
@@ -53,11 +54,22 @@ static distribution random_distribution(uint64_t *random, gpusort_type type)
     return dist;
 }
 
+static uint64_t *cut_at_random(gpusort_job *job, uint64_t *random)
+{
+    const segment_kind kind = (segment_kind)(SEGMENTS_FIXED + random_below(random, 3));
+    const segment_shape shape = {kind, 1 + (uint32_t)random_below(random, (uint64_t)4 << random_below(random, 11))};
+    job->segments = generate_offsets(NULL, shape, job->count, 1);
+    uint64_t *offsets = calloc(job->segments + 1, sizeof *offsets);
+    generate_offsets(offsets, shape, job->count, 1);
+    job->offsets = offsets;
+    return offsets;
+}
+
 /* SORTBENCH_CASES asks for a longer run. The two halves are apart so that they run side by side. */
 static void run_random_cases(uint64_t half)
 {
     const char *asked = getenv("SORTBENCH_CASES");
-    const uint64_t cases = asked ? strtoull(asked, NULL, 10) : 240;
+    const uint64_t cases = asked ? strtoull(asked, NULL, 10) : 600;
     size_t algorithms = 1;
     while (gpusort_algorithm_at(algorithms))
         algorithms++;
@@ -66,7 +78,9 @@ static void run_random_cases(uint64_t half)
         gpusort_job job = random_job(&random);
         job.algorithm = gpusort_algorithm_at(seed / 2 % algorithms);
         emulator_set_schedule((emulator_schedule){seed, random_below(&random, 4) == 0});
+        uint64_t *offsets = job.algorithm == gpusort_find("auto") && seed % 2 ? cut_at_random(&job, &random) : NULL;
         expect_sorts_generated(job, random_distribution(&random, job.type), (uint32_t)seed);
+        free(offsets);
     }
 }
 

@@ -30,6 +30,11 @@ def test_the_emulator_gets_no_speed_up_figure(small_run, tmp_path):
     assert kinds == {"throughput", "passes", "entropy"}
 
 
+def test_segment_lengths_get_a_figure(sortbench, tmp_path):
+    sortbench("bench", "--n", 999, "--segments", "fixed:8,fixed:64,uniform:9", "--samples", 1, "--out", tmp_path)
+    assert "segments-u32-keys-uniform" in [path.stem for path in draw_all(load([tmp_path]), tmp_path)]
+
+
 def test_a_figure_shows_the_summarys_rates_and_names_the_emulator(small_run):
     rows = load([small_run]).summary.query("dist == 'uniform'")
     figure = throughput_by_size(rows)

@@ -1,17 +1,13 @@
 """The program as a user runs it, with its files read as pandas and NumPy read them."""
 
 import json
-import resource
 
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import limit_files_to
 
 CASE_COLUMNS = "run,device,timer,algorithm,type,values,order,bits,dist,segments,cache,transfers,n"
-
-
-def limit_files_to(size):
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def test_the_result_files_agree_with_each_other(small_run):

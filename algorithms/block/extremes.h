@@ -33,16 +33,20 @@ DEVICE sort_key warp_greatest(sort_key code)
     return (sort_key)((uint64_t)high << 32 | warp_max(own_high == high ? (uint32_t)code : 0));
 }
 
+DEVICE code_range warp_extremes(code_range own)
+{
+    const code_range whole = {(sort_key)~warp_greatest(~own.low), warp_greatest(own.high)};
+    return whole;
+}
+
 /* Holds one barrier. The caller puts another before `memory` is used again. */
 DEVICE code_range block_extremes(extremes_memory *memory, code_range own)
 {
-    const code_range of_warp = {(sort_key)~warp_greatest(~own.low), warp_greatest(own.high)};
+    const code_range of_warp = warp_extremes(own);
     if (lane_index() == 0)
         memory->of_warp[warp_index()] = of_warp;
     sync_block();
-    const code_range part = memory->of_warp[lane_index() % BLOCK_WARPS];
-    const code_range whole = {(sort_key)~warp_greatest(~part.low), warp_greatest(part.high)};
-    return whole;
+    return warp_extremes(memory->of_warp[lane_index() % BLOCK_WARPS]);
 }
 
 /* Of the ranked codes among each thread's first `held` items. */

@@ -15,7 +15,8 @@ typedef struct {
 
 enum {
     LANE_RANK_QUADS = WARP_LANES / 2 / 4, /* threads 2r and 2r + 1 each take half of row r */
-    HELD_QUADS = 3, /* of them stay in registers during the scan; the keys leave no room for more */
+    HELD_QUADS =
+        KEY_BITS == 32 ? 2 : 1, /* of them stay in registers during the scan; the keys leave no room for more */
 };
 
 /* Neighbouring threads start at different quads, to be in different banks. The order within a digit is free. */

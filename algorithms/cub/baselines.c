@@ -8,7 +8,7 @@ static int cub_radix(const gpusort_job *job, size_t *scratch_bytes, int *result)
 {
     static cub_call *const by_type[] = {cub_radix_u32, cub_radix_i32, cub_radix_f32,
                                         cub_radix_u64, cub_radix_i64, cub_radix_f64};
-    return by_type[job->type](job, scratch_bytes, result);
+    return (job_has_segments(job) ? cub_segmented : by_type[job->type])(job, scratch_bytes, result);
 }
 
 #define DEFINE_METHODS(call)                                    \
@@ -28,6 +28,7 @@ static int cub_radix(const gpusort_job *job, size_t *scratch_bytes, int *result)
     }
 DEFINE_METHODS(cub_radix)
 DEFINE_METHODS(cub_merge)
+DEFINE_METHODS(cub_segmented_radix)
 #define METHODS(call, refusal) refusal, call##_scratch_bytes, call##_sort, NULL
 
 /* CUB is slow to compile, so only its radix sort is built for every job. */
@@ -36,6 +37,13 @@ static const char *refuse_unusual(const gpusort_job *job)
     const bool usual = !type_is_signed(job->type) && !job->descending && job->value_bytes != 8 &&
                        !job_has_bit_range(job) && job->count <= INT32_MAX;
     return usual ? NULL : "it is built only for under 2^31 whole u32 or u64 keys, ascending, alone or with u32 values";
+}
+
+static const char *refuse_unusual_segments(const gpusort_job *job)
+{
+    return !job_has_segments(job)      ? NULL
+           : job->segments > INT32_MAX ? "it takes under 2^31 segments"
+                                       : refuse_unusual(job);
 }
 #else
 static const char *refuse_all(const gpusort_job *job)
@@ -67,10 +75,14 @@ static int copy_items(const gpusort_job *job, int *result)
 }
 
 static const gpusort_algorithm baselines[] = {
-    {"cub", "CUB's DeviceRadixSort", GPUSORT_BASELINE, SIZE_MAX, METHODS(cub_radix, NULL)},
+    {"cub", "CUB's DeviceRadixSort, or with segments its DeviceSegmentedSort", GPUSORT_BASELINE | GPUSORT_SEGMENTS,
+     SIZE_MAX, METHODS(cub_radix, refuse_unusual_segments)},
+    {"cub-segmented-radix", "CUB's DeviceSegmentedRadixSort",
+     GPUSORT_BASELINE | GPUSORT_SEGMENTS | GPUSORT_ONLY_SEGMENTS, SIZE_MAX,
+     METHODS(cub_segmented_radix, refuse_unusual_segments)},
     {"cub-merge", "CUB's DeviceMergeSort", 0, SIZE_MAX, METHODS(cub_merge, refuse_unusual)},
-    {"copy", "a device-to-device copy: the bandwidth ceiling", GPUSORT_COPIES, SIZE_MAX, NULL, copy_scratch_bytes,
-     copy_items, NULL},
+    {"copy", "a device-to-device copy: the bandwidth ceiling", GPUSORT_COPIES | GPUSORT_SEGMENTS, SIZE_MAX, NULL,
+     copy_scratch_bytes, copy_items, NULL},
 };
 
 const gpusort_algorithm *baseline_at(size_t index)

@@ -9,7 +9,8 @@ const gpusort_algorithm *baseline_at(size_t index);
 
 /* CUB's calling convention: with no scratch in the job, a call only sets `*scratch_bytes`. */
 typedef int cub_call(const gpusort_job *job, size_t *scratch_bytes, int *result);
-cub_call cub_radix_u32, cub_radix_i32, cub_radix_f32, cub_radix_u64, cub_radix_i64, cub_radix_f64, cub_merge;
+cub_call cub_radix_u32, cub_radix_i32, cub_radix_f32, cub_radix_u64, cub_radix_i64, cub_radix_f64, cub_merge,
+    cub_segmented, cub_segmented_radix;
 
 /* Such as 300001 for 3.0.1, or 0 in a build without CUB. */
 int cub_version(void);

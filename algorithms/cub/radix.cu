@@ -1,15 +1,11 @@
 // DeviceRadixSort at its best: double buffers, and a 32-bit count where that fits. Compiled once per KEY_TYPE.
 #include "algorithms/cub/baselines.h"
+#include "algorithms/cub/buffers.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
 
 namespace
 {
-template <class Item> cub::DoubleBuffer<Item> buffers(void *const (&pair)[2])
-{
-    return {static_cast<Item *>(pair[0]), static_cast<Item *>(pair[1])};
-}
-
 template <class Value, class Count> cudaError_t sort(const gpusort_job *job, size_t &bytes, int &result)
 {
     using Sort = cub::DeviceRadixSort;

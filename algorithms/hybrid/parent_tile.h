@@ -27,7 +27,8 @@ typedef struct {
 
 DEVICE parent_tile find_tile(const hybrid_args *args, uint32_t level, uint32_t tile, bool scattering)
 {
-    const uint32_t index = level == 0 ? 0 : (scattering ? args->scatter_owners : args->tile_owners)[tile];
+    const uint32_t index =
+        is_lone_root(args, level) ? 0 : (scattering ? args->scatter_owners : args->tile_owners)[tile];
     parent *owner = parent_at(args, level, index);
     tile -= scattering ? owner->first_scatter : owner->first_tile;
     const parent_tile found = {owner, level, tile, span_of_tile(tile, TILE_KEYS, owner->keys.size)};

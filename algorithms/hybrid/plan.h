@@ -9,6 +9,7 @@
 enum {
     /* From the third level on, a bucket's range shrinks by 7 bits or more each time. */
     MOST_LEVELS = 4 + KEY_BITS / 7,
+    FIRST_FINISH = MOST_LEVELS, /* stands for a level in the plan, and lists the leaves of the finish's own launch */
     TABLE_CELLS = 2048,
     LINE_KEYS = TUNED(128 / sizeof(sort_key), 2), /* rooms start on a cache line */
 
@@ -63,7 +64,7 @@ typedef struct {
 
 typedef struct {
     level_sizes levels[MOST_LEVELS + 1];
-    uint32_t hands_over, uses_table;
+    uint32_t hands_over, uses_table, bad_offsets;
     alignas(16) uint8_t table[TABLE_CELLS]; /* the root's digit for each cell of its range */
 } hybrid_plan;
 
@@ -80,11 +81,14 @@ typedef struct {
     narrow_piece *pieces; /* [parent of the second level][child]; NULL where nothing is stored narrow */
     sort_arrays first_spare, second_spare;
     uint32_t first_spare_keys, second_spare_keys; /* 0 where the job allows no guess */
-    uint32_t most_parents, most_early_parents;
+    uint32_t most_parents, most_early_parents, most_leaves;
     uint32_t leaf_target; /* the mean size that a split aims at */
     uint32_t merge_limit; /* small children merge up to this size */
     uint32_t result;
-    bool staged; /* the first two levels have launches of their own, and share one finish */
+    bool staged;             /* the first two levels have launches of their own, and share one finish */
+    const uint64_t *offsets; /* with segments, the first level has a parent for each long one */
+    size_t segments;
+    uint32_t segments_per_warp;
 } hybrid_args;
 
 DEVICE parent *parent_at(const hybrid_args *args, uint32_t level, uint32_t index)
@@ -97,14 +101,25 @@ DEVICE uint32_t *cursors_of(const parent *owner)
     return (uint32_t *)anchored(owner->cursors);
 }
 
+DEVICE bool has_early_cursors(const hybrid_args *args, uint32_t level)
+{
+    return level < 2 && !args->segments;
+}
+
+DEVICE bool is_lone_root(const hybrid_args *args, uint32_t level)
+{
+    return level == 0 && !args->segments;
+}
+
 DEVICE uint32_t *cursors_for(const hybrid_args *args, uint32_t level, uint32_t index)
 {
-    return (level < 2 ? args->early_cursors + level * DIGITS : args->late_cursors) + (size_t)index * DIGITS;
+    return (has_early_cursors(args, level) ? args->early_cursors + level * DIGITS : args->late_cursors) +
+           (size_t)index * DIGITS;
 }
 
 DEVICE level_sizes *leaf_level(const hybrid_args *args, uint32_t level)
 {
-    return &args->plan->levels[args->staged ? GREATER(level, 1) : level];
+    return &args->plan->levels[args->staged && level < 2 ? (uint32_t)FIRST_FINISH : level];
 }
 
 DEVICE sort_arrays arrays_at(const hybrid_args *args, uint32_t home, uint32_t slot)
@@ -139,9 +154,10 @@ DEVICE void place_child(bucket *child, const parent *owner, uint32_t slot, bool 
     child->slot = spills ? slot - owner->spare_from : slot;
 }
 
-DEVICE bucket whole_input(const hybrid_args *args, code_range range)
+/* A stretch of the input. */
+DEVICE bucket raw_keys(code_range range, uint32_t first, uint32_t size)
 {
-    const bucket keys = {range, 0, 0, (uint32_t)args->task.count, 0, true, 0, 0};
+    const bucket keys = {range, first, first, size, 0, true, 0, 0};
     return keys;
 }
 

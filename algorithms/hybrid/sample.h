@@ -141,7 +141,7 @@ DEVICE void write_table(uint8_t *table, sample_memory *memory, uint32_t samples)
 DEVICE parent plan_root(const hybrid_args *args, code_range range, bool even)
 {
     const uint32_t count = (uint32_t)args->task.count;
-    const bucket keys = whole_input(args, range);
+    const bucket keys = raw_keys(range, 0, count);
     if (!even) {
         parent root = counted_parent(keys, DIGITS);
         root.map = map_over(range.low, range.high, TABLE_CELLS, DIGIT_FRACTION);

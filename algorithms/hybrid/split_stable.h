@@ -52,7 +52,7 @@ DEVICE void split_into_rooms(partition_memory *memory, const hybrid_args *args, 
     pass.spills = true;
     pass.spill_from = tile->owner->spare_from;
     pass.spilled = spilled_arrays(args, tile->owner);
-    write_runs(&memory->scatter, &pass, tile->span.size);
+    write_runs(&memory->scatter, &pass, span_of_tile(tile->index, TILE_KEYS, tile->owner->keys.size).size);
 }
 
 DEVICE void split_tile(partition_memory *memory, const hybrid_args *args, const parent_tile *tile,
@@ -60,7 +60,7 @@ DEVICE void split_tile(partition_memory *memory, const hybrid_args *args, const 
 {
     const bucket *keys = &tile->owner->keys;
     const bool at_root = rule->kind == BY_GUESSED_RANGE;
-    const radix_pass pass = {at_root ? args->task.first : arrays_of(args, keys),
+    const radix_pass pass = {guesses ? args->task.first : arrays_of(args, keys),
                              task_buffer(&args->task, at_root ? IN_SECOND : ~keys->home & IN_SECOND),
                              *rule,
                              at_root || keys->raw,

@@ -16,6 +16,7 @@ add_build_info(cpu_common "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} ${
 add_sort_objects(cpu sorts)
 add_executable(sortbench-cpu ${root}/harness/main.c ${sorts})
 target_link_libraries(sortbench-cpu PRIVATE cpu_common)
+install(TARGETS sortbench-cpu OPTIONAL)
 
 if(SORTBENCH_TESTS)
   include(${root}/tests/tests.cmake)

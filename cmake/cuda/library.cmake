@@ -1,0 +1,41 @@
+# libgpusort, shared and static, with its header, CMake package and pkg-config file.
+add_sort_objects(cuda objects)
+add_library(cuda_host OBJECT ${library_sources} ${root}/device/cuda/queue.c)
+list(APPEND objects $<TARGET_OBJECTS:cuda_host>)
+
+# One object in which only gpusort_* is global, so that the static library cannot clash with a user's names either.
+set(whole ${CMAKE_CURRENT_BINARY_DIR}/gpusort.o)
+add_custom_command(OUTPUT ${whole} COMMAND_EXPAND_LISTS VERBATIM
+                   COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${whole} ${objects}
+                   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=gpusort_* ${whole}
+                   DEPENDS ${objects} COMMENT "Joining libgpusort's objects")
+add_custom_target(gpusort_object DEPENDS ${whole})
+add_dependencies(gpusort_object cuda_host ${objects_targets})
+
+add_library(gpusort SHARED ${whole})
+add_library(gpusort_static STATIC ${whole})
+foreach(library gpusort gpusort_static)
+  add_library(gpusort::${library} ALIAS ${library})
+  add_dependencies(${library} gpusort_object)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME gpusort LINKER_LANGUAGE C)
+  target_link_libraries(${library} PUBLIC CUDA::cudart PRIVATE m)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${root}/algorithms>
+                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()
+set_target_properties(gpusort PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_link_options(gpusort PRIVATE -Wl,--no-undefined)
+
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gpusort)
+write_basic_package_version_file(gpusort-config-version.cmake COMPATIBILITY SameMinorVersion)
+configure_file(gpusort-config.cmake.in gpusort-config.cmake @ONLY)
+file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include)
+configure_file(gpusort.pc.in gpusort.pc @ONLY)
+
+install(TARGETS gpusort gpusort_static EXPORT gpusort-targets)
+install(EXPORT gpusort-targets NAMESPACE gpusort:: DESTINATION ${package_folder})
+install(FILES ${root}/algorithms/gpusort.h TYPE INCLUDE)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gpusort-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/gpusort-config-version.cmake
+        DESTINATION ${package_folder})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gpusort.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

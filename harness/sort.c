@@ -1,0 +1,92 @@
+#include "harness/commands.h"
+#include "harness/key_file.h"
+#include "harness/rig.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Also for files that do not exist yet. */
+static bool is_same_place(const char *a, const char *b)
+{
+    char *copies[] = {format_text("%s", a), format_text("%s", b)};
+    const char *names[] = {strrchr(a, '/') ? strrchr(a, '/') + 1 : a, strrchr(b, '/') ? strrchr(b, '/') + 1 : b};
+    const bool same =
+        is_same_file(a, b) || (strcmp(names[0], names[1]) == 0 && is_same_file(dirname(copies[0]), dirname(copies[1])));
+    free(copies[0]);
+    free(copies[1]);
+    return same;
+}
+
+/* OUT may replace IN. Any other overlap would lose a file. */
+static void refuse_overlaps(const options *given)
+{
+    const char *const pairs[][2] = {{given->index_out, given->out},
+                                    {given->index_out, given->input},
+                                    {given->index_out, given->offsets},
+                                    {given->out, given->offsets}};
+    for (size_t i = 0; i < LENGTH_OF(pairs); i++)
+        if (pairs[i][0] && pairs[i][1] && is_same_place(pairs[i][0], pairs[i][1]))
+            die(EXIT_BAD_INPUT, "writing %s would overwrite %s; choose another name", pairs[i][0], pairs[i][1]);
+}
+
+static const gpusort_algorithm *chosen_algorithm(const axes *grid, const sort_case *subject)
+{
+    const gpusort_algorithm *algorithm = grid->algorithms.count ? grid->algorithms.items[0] : gpusort_algorithm_at(0);
+    const gpusort_job job = job_of(subject, algorithm);
+    const char *refusal = algorithm->flags & GPUSORT_COPIES ? "it does not sort" : gpusort_refusal(&job);
+    if (refusal)
+        die(EXIT_BAD_INPUT, "cannot use %s: %s", algorithm->name, refusal);
+    return algorithm;
+}
+
+int run_sort(const options *given)
+{
+    refuse_overlaps(given);
+    grid_cell cell = {.subject = single_case(&given->grid)};
+    sort_case *subject = &cell.subject;
+    key_file offsets;
+    if (given->offsets) {
+        open_offsets(&offsets, given->offsets);
+        subject->offsets = &offsets;
+    }
+    subject->value_bytes = given->index_out ? sizeof(uint64_t) : 0;
+    algorithm_ref algorithm = chosen_algorithm(&given->grid, subject);
+    cell.algorithms = (algorithm_list){&algorithm, 1};
+
+    gpu device;
+    gpu_open(&device);
+    require_room(&device, &(cell_list){&cell, 1});
+    output_file keys, index;
+    open_key_output(&keys, given->out, subject->type);
+    if (given->index_out)
+        open_key_output(&index, given->index_out, GPUSORT_U64);
+
+    rig sorter;
+    rig_open(&sorter, &device, &cell, first_seed(&given->grid));
+    rig_load(&sorter, 0);
+    const int buffer = rig_sort(&sorter, algorithm);
+    write_keys(&keys, given->out, &device, sorter.job.keys[buffer], subject->type, subject->count);
+    if (given->index_out)
+        write_keys(&index, given->index_out, &device, sorter.job.values[buffer], GPUSORT_U64, subject->count);
+
+    /* Neither file gets its name until both are verified and on disk. The keys go last, as they may replace the input.
+     */
+    if (!rig_verify(&sorter, algorithm, buffer))
+        die(EXIT_WRONG_OR_FAILED, "nothing was written");
+    output_flush(&keys);
+    if (given->index_out)
+        output_commit(&index);
+    output_commit(&keys);
+    rig_close(&sorter);
+    device_close(&device.queue);
+    return 0;
+}

@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Installs outside the checkout, from the archive and from a git URL, and uses each copy as an outsider would.
+# The second is built for sm_75, the oldest GPU that is supported.
+source "$(dirname "$0")/common.sh"
+have_nvcc || fail "nvcc is not on PATH, and the library needs it"
+need pkg-config pkgconf
+python=$(python_with "" pandas matplotlib)
+PATH=$(cd "$(dirname "$(command -v "$python")")" && pwd):$PATH
+((${#runner[@]} == 0)) || runner[0]=$(realpath "$(command -v "${runner[0]}")")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+try_prefix() (
+    prefix=$1
+    cd "$(mktemp -d -p "$work")"
+    lib=$(dirname "$(find "$prefix" -name libgpusort.a)")
+    foreign=$({ nm -D --defined-only "$lib/libgpusort.so" && nm -g --defined-only "$lib/libgpusort.a"; } |
+        awk 'NF == 3 && $3 !~ /^gpusort_/')
+    [ -z "$foreign" ] || fail "the library exports more than gpusort_*: $foreign"
+    ! nm -C "$lib/libgpusort.a" | grep 'cub::' || fail "the library holds CUB"
+
+    cmake -S "$prefix/share/doc/sortbench/examples" -B example "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
+    cmake --build example >/dev/null
+    read -ra flags <<<"$(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs gpusort)"
+    "${CC:-cc}" "$prefix/share/doc/sortbench/examples/sort_pairs.c" "${flags[@]}" -o by-pkg-config
+
+    program=("$prefix/bin/sortbench-cpu")
+    if ((${#runner[@]})) || have_gpu; then
+        program=("${runner[@]}" "$prefix/bin/sortbench")
+        for example in example/sort_pairs example/sort_pairs_static; do
+            [ "$("${runner[@]}" "$example")" = "9.5:2 3:0 3:4 0.25:3 -1:1" ] || fail "$example printed a wrong order"
+        done
+    fi
+    "${program[@]}" bench --n 2^14..2^15 --samples 1 --warmup 0 --out runs
+    "$prefix/bin/sortbench-plot" draw runs
+)
+
+say "From the archive"
+scripts/build.sh "$BUILD" package
+mkdir "$work/archive"
+tar -xzf "$BUILD"/sortbench-*.tar.gz -C "$work/archive" --strip-components 1
+try_prefix "$work/archive"
+
+say "From a git URL, for sm_75"
+git clone --quiet "file://$PWD" "$work/clone"
+make -C "$work/clone" install BUILD=build "PREFIX=$work/cloned" CMAKE_FLAGS="${CMAKE_FLAGS:-} -DCMAKE_CUDA_ARCHITECTURES=75"
+rm -rf "$work/clone"
+try_prefix "$work/cloned"

@@ -1,0 +1,185 @@
+"""sortbench sort and --input, on files that NumPy wrote and against the answers that it gives."""
+
+import ctypes
+import struct
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import limit_files_to
+
+from examples.sort_cupy import Job
+
+DTYPES = ["u4", "i4", "f4", "u8", "i8", "f8"]
+
+
+def keys_of(dtype, count=12000):
+    """Many ties, and for floats both zeros, infinities and positive NaNs."""
+    random = np.random.default_rng(count)
+    if dtype[-2] == "f":
+        pool = np.append(random.standard_normal(3000), [0.0, -0.0, np.inf, -np.inf, np.nan] * 40)
+    else:
+        limits = np.iinfo(dtype[-2:])
+        pool = random.integers(limits.min, limits.max, 3000, dtype=dtype[-2:], endpoint=True)
+    return random.choice(pool, count).astype(dtype)
+
+
+@pytest.mark.parametrize("dtype", [*DTYPES, ">i4", ">f8"])
+def test_keys_and_index_are_numpys(sortbench, tmp_path, dtype):
+    keys = keys_of(dtype)
+    np.save(tmp_path / "in.npy", keys)
+    sortbench("sort", "in.npy", "out.npy", "--index-out", "index.npy", cwd=tmp_path)
+    result, index = np.load(tmp_path / "out.npy"), np.load(tmp_path / "index.npy")
+    assert (result.dtype, index.dtype) == (np.dtype(dtype[-2:]), np.uint64)
+    np.testing.assert_array_equal(result, np.sort(keys))
+    np.testing.assert_array_equal(index, np.argsort(keys, kind="stable"))
+
+
+@pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
+@pytest.mark.parametrize("shape", [(), (0,), (0, 3), (5,), (1, 5), (5, 1)])
+def test_every_npy_version_and_flat_shape_is_read(sortbench, tmp_path, version, shape):
+    keys = np.asfortranarray(keys_of("i8", int(np.prod(shape)))).reshape(shape)
+    with (tmp_path / "IN.NPY").open("wb") as file:
+        np.lib.format.write_array(file, keys, version)
+    sortbench("sort", "IN.NPY", "out.npy", "--order", "desc", cwd=tmp_path)
+    np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), np.sort(keys, axis=None)[::-1])
+
+
+def npy_with_header(dictionary, data=b""):
+    return b"\x93NUMPY\x01\x00" + struct.pack("<H", len(dictionary)) + dictionary.encode() + data
+
+
+def test_header_keys_may_come_in_any_order(sortbench, tmp_path):
+    header = '{"shape":(2L,),"fortran_order":True,"descr":"<u4"}\n'
+    (tmp_path / "in.npy").write_bytes(npy_with_header(header, struct.pack("<2I", 9, 4)))
+    sortbench("sort", "in.npy", "out.bin", cwd=tmp_path)
+    assert np.fromfile(tmp_path / "out.bin", "<u4").tolist() == [4, 9]
+
+
+@pytest.mark.parametrize(("name", "dtype"), [("a_uint32", "u4"), ("a_uint64", "u8"), ("a.sosd", "u8"), ("a.bin", "f4")])
+def test_a_file_can_be_sorted_onto_itself(sortbench, tmp_path, name, dtype):
+    keys, path = keys_of(dtype, 999), tmp_path / name
+    header = b"" if name == "a.bin" else struct.pack("<Q", len(keys))
+    path.write_bytes(header + keys.tobytes())
+    path.chmod(0o600)
+    sortbench("sort", path, path, *([] if header else ["--type", "f32"]))
+    assert path.read_bytes().startswith(header)
+    np.testing.assert_array_equal(np.fromfile(path, dtype, offset=len(header)), np.sort(keys))
+    assert path.stat().st_mode & 0o777 == 0o600
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("offsets_file", ["offsets.bin", "i8.npy", "i4.npy"])
+def test_offsets_sort_each_segment_alone(sortbench, tmp_path, offsets_file):
+    keys, offsets = keys_of("i4"), [2, 2, 9, 700, 11990]
+    np.save(tmp_path / "in.npy", keys)
+    np.array(offsets, "<u8").tofile(tmp_path / "offsets.bin")
+    for dtype in ("i8", "i4"):
+        np.save(tmp_path / dtype, np.array(offsets, dtype))
+    sortbench("sort", "in.npy", "out.npy", "--offsets", offsets_file, cwd=tmp_path)
+    for part in np.split(keys, offsets)[1:-1]:
+        part.sort()
+    np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), keys)
+
+
+@pytest.fixture
+def bad_files(tmp_path):
+    arrays = {
+        "good": np.arange(100, dtype="u4"),
+        "short": np.zeros(3, "i2"),
+        "table": np.zeros((2, 3), "f4"),
+        "records": np.zeros(3, [("a", "u4")]),
+        "falling": np.array([0, 50, 20]),
+        "past": np.array([0, 101]),
+        "floats": np.array([0.0, 5.0]),
+    }
+    for name, array in arrays.items():
+        np.save(tmp_path / name, array)
+    good = (tmp_path / "good.npy").read_bytes()
+    contents = {
+        "cut.npy": good[:-1],
+        "stub.npy": good[:30],
+        "twice.npy": good * 2,
+        "raw.npy": bytes(64),
+        "huge.npy": npy_with_header("{'descr': '<u8', 'shape': (4611686018427387904,)}"),
+        "renamed.bin": good,
+        "odd.bin": bytes(10),
+        "cut_uint64": struct.pack("<2Q", 5, 1),
+        "keys.csv": b"3\n1\n",
+        "out.npy": b"earlier",
+    }
+    for name, content in contents.items():
+        (tmp_path / name).write_bytes(content)
+    return tmp_path
+
+
+def contents_of(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("missing.npy", "No such file"),
+        (".", "name a file"),
+        ("cut.npy", "promises 100 u32 keys, and it holds 99"),
+        ("stub.npy", "truncated within its header"),
+        ("twice.npy", "bytes follow"),
+        ("raw.npy", "does not start as a .npy"),
+        ("huge.npy", "truncated"),
+        ("renamed.bin", "under another name"),
+        ("odd.bin", "no multiple of the 4"),
+        ("cut_uint64", "promises 5 u64 keys"),
+        ("keys.csv", "text or packed"),
+        ("short.npy", "dtype is '<i2'"),
+        ("table.npy", "shape (2, 3)"),
+        ("records.npy", "records"),
+        ("good.npy --type f32", "holds u32 keys, but --type is f32"),
+        ("good.npy --offsets falling.npy", "falls from 50 to 20"),
+        ("good.npy --offsets past.npy", "outside the 100 keys"),
+        ("good.npy --offsets floats.npy", "holds floats"),
+        ("good.npy --index-out ./out.npy", "would overwrite"),
+        ("good.npy --index-out good.npy", "would overwrite"),
+        ("good.npy --algo copy", "does not sort"),
+        ("good.npy --n 5", "whole file"),
+    ],
+)
+def test_bad_input_names_its_cause_and_changes_no_file(sortbench, bad_files, words, cause):
+    before = contents_of(bad_files)
+    assert cause in sortbench("sort", *words.split(), "out.npy", status=2, cwd=bad_files).stderr
+    assert contents_of(bad_files) == before
+
+
+def test_a_disk_that_fills_on_the_index_leaves_the_input_unsorted(sortbench, tmp_path):
+    np.save(tmp_path / "in.npy", keys_of("u4", 1000))
+    before = contents_of(tmp_path)
+    words = ["sort", "in.npy", "in.npy", "--index-out", "index.npy"]
+    assert "cannot write index.npy" in sortbench(*words, status=1, cwd=tmp_path, preexec_fn=limit_files_to(6000)).stderr
+    assert contents_of(tmp_path) == before
+
+
+def test_shuffle_applies_the_permutation_distribution(sortbench, tmp_path):
+    keys = keys_of("f8", 1001)
+    np.save(tmp_path / "in.npy", keys)
+    sortbench("gen", "--input", "in.npy", "--shuffle", "--seed", 7, "shuffled.npy", cwd=tmp_path)
+    sortbench("gen", "--dist", "permutation", "--n", 1001, "--seed", 7, "order.npy", cwd=tmp_path)
+    np.testing.assert_array_equal(np.load(tmp_path / "shuffled.npy"), keys[np.load(tmp_path / "order.npy")])
+
+
+def test_bench_restores_a_file_for_every_sample_and_keeps_its_name_as_text(sortbench, tmp_path):
+    name = 'a,"b".npy'
+    np.save(tmp_path / name, keys_of("f4", 500))
+    sortbench("bench", "--input", name, "--algo", "auto,block", "--samples", 2, "--out", "runs", cwd=tmp_path)
+    samples = pd.read_csv(next(tmp_path.glob("runs/*/samples.csv")))
+    assert samples[["dist", "type", "n"]].drop_duplicates().values.tolist() == [[f"file:{name}", "f32", 500]]
+    assert (len(samples), samples["input_digest"].nunique()) == (4, 1)
+
+
+def test_the_ctypes_example_lays_out_the_job_as_c_does(tmp_path, pytestconfig):
+    names = [name for name, _ in Job._fields_]
+    facts = [f"offsetof(gpusort_job, {name}) == {getattr(Job, name).offset}" for name in names]
+    facts.append(f"sizeof(gpusort_job) == {ctypes.sizeof(Job)}")
+    source = "#include <gpusort.h>\n" + "".join(f'_Static_assert({fact}, "");\n' for fact in facts)
+    include = f"-I{pytestconfig.rootpath / 'algorithms'}"
+    subprocess.run(["cc", "-fsyntax-only", include, "-xc", "-"], input=source, text=True, check=True, cwd=tmp_path)
