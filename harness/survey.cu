@@ -5,7 +5,7 @@
 #include "device/kernel.h"
 #include "prng/taus.h"
 
-enum { THREADS = 256, BLOCKS_PER_SM = 4, BATCH = 4 };
+enum { THREADS = 256, BLOCKS_PER_SM = 2, BATCH = 4 };
 
 typedef struct {
     survey *totals;
