@@ -4,10 +4,11 @@
  * fixed sequence of launches. On a large input the first two levels, which are usually the only ones, have launches of
  * their own. One cooperative launch runs any others, and all levels of a small input. docs/hybrid.md has the design. */
 #include "algorithms/hybrid/finish.h"
+#include "algorithms/hybrid/hand_over.h"
 #include "algorithms/hybrid/layout.h"
 #include "algorithms/hybrid/long_segments.h"
 #include "algorithms/hybrid/partition.h"
-#include "algorithms/hybrid/sample.h"
+#include "algorithms/hybrid/root.h"
 #include "algorithms/hybrid/settle.h"
 #include "algorithms/onesweep.h"
 #include "device/grid_sync.h"
@@ -38,25 +39,33 @@ DEVICE void settle_and_scatter(level_memory *memory, const hybrid_args *args, ui
     scatter_level(&memory->partition, args, level, at_root);
 }
 
-KERNEL(hybrid_sample, BLOCK_THREADS, 1, hybrid_args, sample_memory)
+enum { SAMPLING_BLOCKS = 2 };
+
+KERNEL(hybrid_sample, BLOCK_THREADS, 1, hybrid_args, hand_over_memory)
 {
     if (block_index() == 0) {
-        sample_and_plan(shared, &args);
-        return;
+        sample_and_plan(&shared->sample, &args);
+    } else if (block_index() == 1) {
+        const bool hands_over = should_hand_over(shared, &args.task);
+        if (thread_index() == 0)
+            args.plan->hands_over = hands_over;
+    } else {
+        clear_rows(args.early_cursors, 1 + args.most_early_parents, SAMPLING_BLOCKS);
+        if (SHOWS_TIES && args.second_spare_keys)
+            clear_rows(args.guess_status, tiles_in((uint32_t)args.task.count), SAMPLING_BLOCKS);
     }
-    clear_rows(args.early_cursors, 1 + args.most_early_parents, 1);
-    if (SHOWS_TIES && args.second_spare_keys)
-        clear_rows(args.guess_status, tiles_in((uint32_t)args.task.count), 1);
 }
 
 KERNEL(hybrid_attempt_1, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, partition_memory)
 {
-    attempt_level(shared, &args, 0, true, true);
+    if (!args.plan->hands_over)
+        attempt_level(shared, &args, 0, true, true);
 }
 
 KERNEL(hybrid_scatter_1, BLOCK_THREADS, ROOT_SCATTER_BLOCKS, hybrid_args, level_memory)
 {
-    settle_and_scatter(shared, &args, 0, true);
+    if (!args.plan->hands_over)
+        settle_and_scatter(shared, &args, 0, true);
 }
 
 KERNEL(hybrid_attempt_2, BLOCK_THREADS, TILE_BLOCKS, hybrid_args, partition_memory)
@@ -78,7 +87,7 @@ KERNEL(hybrid_finish, BLOCK_THREADS, FINISH_BLOCKS, hybrid_args, finish_memory)
 /* The leaves of one level and the parents of the next lie apart, so no barrier stands between their phases. */
 KERNEL(hybrid_levels, BLOCK_THREADS, 2, hybrid_args, level_memory)
 {
-    if (args.segments && args.plan->bad_offsets)
+    if (args.segments ? args.plan->bad_offsets : args.plan->hands_over)
         return;
     if (args.segments)
         plan_segments(&args);
@@ -142,7 +151,7 @@ static void launch_levels(device_queue *queue, const hybrid_args *args)
     enum { CLEARING_BLOCKS = TUNED(SHOWS_TIES ? 128 : 32, 2) };
     const size_t blocks = divide_up(args->task.count, args->leaf_target);
     const device_grid grid = grid_of(blocks, GRID_RESIDENT), together = grid_of(blocks, GRID_TOGETHER);
-    launch_hybrid_sample(queue, grid_of(1 + LESSER(blocks, (size_t)CLEARING_BLOCKS), GRID_EXACT), *args);
+    launch_hybrid_sample(queue, grid_of(SAMPLING_BLOCKS + LESSER(blocks, (size_t)CLEARING_BLOCKS), GRID_EXACT), *args);
     if (args->staged) {
         launch_hybrid_attempt_1(queue, grid, *args);
         launch_hybrid_scatter_1(queue, together, *args);

@@ -14,20 +14,27 @@ enum {
 };
 
 typedef struct {
-    radix_pass pass;
-    size_t count, tiles, groups;
+    sort_task task;
+    uint32_t place, places;
+    size_t tiles, groups;
     uint64_t *totals;       /* [digit] of this pass */
     uint64_t *group_starts; /* [group][digit]: first a count, then a place in the output */
     uint32_t *tile_starts;  /* [tile][digit], from the start of the group */
 } prefix_args;
 
+DEVICE radix_pass this_pass(const prefix_args *args)
+{
+    return pass_of(&args->task, args->place, args->place % 2, args->place == 0, args->place == args->places - 1);
+}
+
 KERNEL(prefix_count, BLOCK_THREADS, COUNT_BLOCKS, prefix_args, rank_memory)
 {
     const size_t first_tile = (size_t)block_index() * GROUP_TILES;
+    const radix_pass pass = this_pass(&args);
     uint32_t *counters = cleared_warp_counters(shared);
     if (first_tile + warp_index() < args.tiles) {
-        const tile_span tile = span_of_tile(first_tile + warp_index(), TILE_KEYS, args.count);
-        count_digits(counters, &args.pass, tile.first, tile.size, lane_index(), WARP_LANES, COUNT_BATCH);
+        const tile_span tile = span_of_tile(first_tile + warp_index(), TILE_KEYS, args.task.count);
+        count_digits(counters, &pass, tile.first, tile.size, lane_index(), WARP_LANES, COUNT_BATCH);
     }
     sync_block();
 
@@ -90,23 +97,19 @@ KERNEL(prefix_scatter, BLOCK_THREADS, TILE_BLOCKS, prefix_args, scatter_memory)
     const size_t tile = args.tiles - 1 - block_index();
     const size_t output_start = args.group_starts[tile / GROUP_TILES * DIGITS + thread_index()] +
                                 args.tile_starts[tile * DIGITS + thread_index()];
-    scatter_tile(shared, &args.pass, span_of_tile(tile, TILE_KEYS, args.count), output_start);
-}
-
-static uint32_t places_of(const gpusort_job *job)
-{
-    return digit_places(job->skip_low_bits, job_end_bit(job));
+    const radix_pass pass = this_pass(&args);
+    scatter_tile(shared, &pass, span_of_tile(tile, TILE_KEYS, args.task.count), output_start);
 }
 
 static prefix_args lay_out(const gpusort_job *job, scratch_arena *arena)
 {
-    const sort_task task = task_of(job);
     prefix_args args;
-    args.pass = pass_of(&task, 0, 0, true, false);
-    args.count = job->count;
+    args.task = task_of(job);
+    args.place = 0;
+    args.places = digit_places(args.task.begin_bit, args.task.end_bit);
     args.tiles = divide_up(job->count, TILE_KEYS);
     args.groups = divide_up(args.tiles, GROUP_TILES);
-    args.totals = ARENA_ARRAY(arena, uint64_t, (size_t)places_of(job) * DIGITS);
+    args.totals = ARENA_ARRAY(arena, uint64_t, (size_t)args.places * DIGITS);
     args.group_starts = ARENA_ARRAY(arena, uint64_t, args.groups * DIGITS);
     args.tile_starts = ARENA_ARRAY(arena, uint32_t, args.tiles * DIGITS);
     return args;
@@ -123,17 +126,14 @@ static int sort(const gpusort_job *job, int *result)
 {
     scratch_arena arena = arena_of(job);
     prefix_args args = lay_out(job, &arena);
-    const sort_task task = task_of(job);
-    const uint32_t places = places_of(job);
     device_queue queue = {job->stream, 0};
-    device_fill(&queue, args.totals, 0, (size_t)places * DIGITS * sizeof *args.totals);
-    for (uint32_t place = 0; place < places; place++, args.totals += DIGITS) {
-        args.pass = pass_of(&task, place, place % 2, place == 0, place == places - 1);
+    device_fill(&queue, args.totals, 0, (size_t)args.places * DIGITS * sizeof *args.totals);
+    for (; args.place < args.places; args.place++, args.totals += DIGITS) {
         launch_prefix_count(&queue, grid_of(args.groups, GRID_EXACT), args);
         launch_prefix_scan(&queue, grid_of(DIGITS / SCAN_DIGITS, GRID_EXACT), args);
         launch_prefix_scatter(&queue, grid_of(args.tiles, GRID_EXACT), args);
     }
-    *result = (int)places % 2;
+    *result = (int)args.places % 2;
     return queue.error;
 }
 

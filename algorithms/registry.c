@@ -30,11 +30,12 @@ DISPATCH(prefix)
 DISPATCH(bitonic)
 DISPATCH(block)
 
-/* An LSD sort takes a pass per digit of a bit range. Up to two of them cost less than hybrid's fixed three. */
+/* An LSD sort takes a pass per digit of a bit range. Two cost less than hybrid does, and three once it needs two
+ * levels. */
 static const gpusort_algorithm *fastest_for(const gpusort_job *job)
 {
-    enum { FEW_BITS = 16, FEW_KEYS = 1 << 12 };
-    const bool short_range = job_end_bit(job) - job->skip_low_bits <= FEW_BITS;
+    enum { FEW_KEYS = 1 << 12, ONE_LEVEL_KEYS = 1 << 20 };
+    const bool short_range = job_end_bit(job) - job->skip_low_bits <= (job->count <= ONE_LEVEL_KEYS ? 16U : 24U);
     return gpusort_find(!short_range || job_has_segments(job) ? "hybrid"
                         : job->count <= FEW_KEYS              ? "block"
                                                               : "onesweep");

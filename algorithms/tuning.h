@@ -52,12 +52,10 @@ enum {
     LEAST_GUESSED_WIDTH = TUNED(64, 4), /* in codes; narrower parts are too unequal for equal rooms */
     LEAST_NARROW_KEYS = TUNED(512, 40), /* per child, or runs and pieces get too short for narrow codes to pay */
     LEAST_FILL_KEYS = TUNED(1024, 32),  /* per value, for a bucket to be written out from its counts */
-    MISLED_ROOMS = TUNED(16, 2),        /* a child of the root this many rooms large shows that the sample was wrong */
 
     SAMPLE_ROWS = TUNED(16, 2), /* of one key per thread; a power of two */
     SMALL_SAMPLE_BELOW = TUNED(1 << 19, 1000),
     FULLEST_EVEN_CELL = TUNED(16, 8), /* even keys put 2 samples in a cell */
-    ROUGH_SHARE = 6, /* keys are rough if one sample in this many has the same texture; even ones give 1 in 16 */
 
     STAGED_ABOVE = TUNED(1 << 22, 3000),     /* below it, launches cost more than a guess saves */
     LARGEST_COUNT = TUNED(INT32_MAX, 60000), /* slots take 32 bits, and status words 31; beyond it onesweep runs */

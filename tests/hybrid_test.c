@@ -34,12 +34,12 @@ static const hybrid_plan *sort_keys(size_t count)
     return (const hybrid_plan *)last_scratch;
 }
 
-/* Gives the sample even keys, whatever the rest are. */
+/* Gives both samples even keys, whatever the rest are. */
 static void mislead_sample(void)
 {
-    const uint32_t samples = sample_rows(COUNT) * BLOCK_THREADS;
-    for (uint32_t i = 0; i < samples; i++)
-        keys[sample_position(i, samples, COUNT)] = (uint32_t)mix_64(i + 1);
+    for (uint32_t samples = sample_rows(COUNT) * BLOCK_THREADS; samples >= BLOCK_THREADS; samples /= 2)
+        for (uint32_t i = 0; i < samples; i++)
+            keys[sample_position(i, samples, COUNT, 0)] = (uint32_t)mix_64(samples + i);
 }
 
 Test(hybrid, even_keys_are_split_twice_without_a_count)
@@ -80,20 +80,20 @@ Test(hybrid, an_overflow_below_the_root_repeats_only_that_parent)
     cr_assert(plan->levels[1].scatters > 0 && plan->levels[1].scatters < plan->levels[1].tiles / 4);
 }
 
-Test(hybrid, a_sample_that_was_far_off_hands_over_to_onesweep)
+Test(hybrid, a_sample_that_was_far_off_only_costs_levels)
 {
     fill_uniform(COUNT, 20);
     mislead_sample();
     const hybrid_plan *plan = sort_keys(COUNT);
-    cr_assert(plan->levels[0].parents == 1 && plan->hands_over && plan->levels[1].parents == 0);
+    cr_assert(!plan->uses_table && !plan->hands_over && plan->levels[2].parents > 0);
 }
 
-Test(hybrid, rough_keys_hand_over_at_once)
+Test(hybrid, tight_clusters_hand_over_to_onesweep)
 {
     for (size_t i = 0; i < COUNT; i++)
-        keys[i] = (uint32_t)(mix_64(i) & mix_64(i) >> 32 & mix_64(~i));
+        keys[i] = (uint32_t)mix_64(i % 64 + 1) ^ mix_64(i) % 32;
     const hybrid_plan *plan = sort_keys(COUNT);
-    cr_assert(plan->hands_over && plan->levels[0].parents == 0);
+    cr_assert(plan->hands_over && plan->levels[1].parents == 0);
 }
 
 Test(hybrid, uneven_keys_get_a_table_and_small_children_merge)
@@ -110,8 +110,8 @@ Test(hybrid, keys_that_the_sample_missed_lie_outside_its_range)
     fill_uniform(COUNT, 22);
     for (size_t i = 0; i < COUNT; i++)
         keys[i] += 1U << 31;
-    keys[sample_position(7, sample_rows(COUNT) * BLOCK_THREADS, COUNT) + 1] = 0;
-    keys[sample_position(99, sample_rows(COUNT) * BLOCK_THREADS, COUNT) + 1] = UINT32_MAX;
+    keys[sample_position(7, sample_rows(COUNT) * BLOCK_THREADS, COUNT, 0) + 1] = 0;
+    keys[sample_position(99, sample_rows(COUNT) * BLOCK_THREADS, COUNT, 0) + 1] = UINT32_MAX;
     const hybrid_plan *plan = sort_keys(COUNT);
     cr_assert(plan->levels[0].scatters == 0 && plan->levels[2].parents > 0);
 }
@@ -148,8 +148,9 @@ Test(hybrid, buckets_on_both_sides_of_the_leaf_limit)
         for (size_t i = 0; i < LEAF_KEYS - 1 + cluster; i++, count++)
             keys[count] = cluster << 30 | mix_64(count) >> 56;
     /* The sample sees one value in each, so each gets a digit to itself. */
-    for (uint32_t i = 0, samples = sample_rows(count) * BLOCK_THREADS; i < samples; i++)
-        keys[sample_position(i, samples, count)] &= ~0xFFU;
+    for (uint32_t samples = sample_rows(count) * BLOCK_THREADS; samples >= BLOCK_THREADS; samples /= 2)
+        for (uint32_t i = 0; i < samples; i++)
+            keys[sample_position(i, samples, count, 0)] &= ~0xFFU;
     const hybrid_plan *plan = sort_keys(count);
     cr_assert(plan->levels[0].leaves == 2 && plan->levels[1].parents == 1);
 }

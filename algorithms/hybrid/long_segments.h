@@ -43,8 +43,8 @@ DEVICE void plan_segment(const hybrid_args *args, uint32_t index)
     code_range own = empty_range();
     UNROLL
     for (uint32_t row = 0; row < ROWS; row++) {
-        const sort_key key =
-            task->first.keys[keys.slot + sample_position(row * WARP_LANES + lane_index(), SAMPLES, keys.size)];
+        const sort_key key = task->first.keys[keys.slot + sample_position(row * WARP_LANES + lane_index(), SAMPLES,
+                                                                          keys.size, unforeseeable())];
         const sort_key code = ranked_code(encode_key(key, task->order), task->order);
         own = widened(own, code, code);
     }

@@ -127,12 +127,6 @@ DEVICE void settle_parent(settle_memory *memory, const hybrid_args *args, uint32
         list_pieces(&args->leaves[first], whole, thread_index(), BLOCK_THREADS);
         return;
     }
-    /* The sample was far off, and the input is still whole. */
-    if (level == 0 && owner->room && sync_block_any(count > MISLED_ROOMS * owner->room)) {
-        if (thread_index() == 0)
-            args->plan->hands_over = true;
-        return;
-    }
 
     const uint32_t children = gather_children(memory, args, level, index, seen, in_rooms);
     /* Keys alone that fall into a few values need not move: the finish writes each value afresh. */

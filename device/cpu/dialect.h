@@ -186,3 +186,9 @@ DEVICE float rough_quotient(float dividend, float divisor)
 {
     return dividend / divisor;
 }
+
+/* A number that no input can foresee. On the emulator it is 0, so that tests can. */
+DEVICE uint32_t unforeseeable(void)
+{
+    return 0;
+}

@@ -226,3 +226,8 @@ DEVICE float rough_quotient(float dividend, float divisor)
 {
     return __fdividef(dividend, divisor);
 }
+
+DEVICE uint32_t unforeseeable(void)
+{
+    return (uint32_t)clock64();
+}
