@@ -31,14 +31,21 @@ DISPATCH(bitonic)
 DISPATCH(block)
 
 /* An LSD sort takes a pass per digit of a bit range. Two cost less than hybrid does, and three once it needs two
- * levels. */
+ * levels. On many 32-bit keys alone it takes any range, as hybrid's stable scratch would pass 15% of so little data. */
+static unsigned widest_range_for_lsd(const gpusort_job *job)
+{
+    enum { ONE_LEVEL_KEYS = 1 << 20, MANY_KEYS = 1 << 24 };
+    if (job->count >= MANY_KEYS && job_key_bits(job) == 32 && !job->value_bytes)
+        return 31;
+    return job->count <= ONE_LEVEL_KEYS ? 16 : 24;
+}
+
 static const gpusort_algorithm *fastest_for(const gpusort_job *job)
 {
-    enum { FEW_KEYS = 1 << 12, ONE_LEVEL_KEYS = 1 << 20 };
-    const bool short_range = job_end_bit(job) - job->skip_low_bits <= (job->count <= ONE_LEVEL_KEYS ? 16U : 24U);
-    return gpusort_find(!short_range || job_has_segments(job) ? "hybrid"
-                        : job->count <= FEW_KEYS              ? "block"
-                                                              : "onesweep");
+    enum { FEW_KEYS = 1 << 12 };
+    if (job_has_segments(job) || job_end_bit(job) - job->skip_low_bits > widest_range_for_lsd(job))
+        return gpusort_find("hybrid");
+    return gpusort_find(job->count <= FEW_KEYS ? "block" : "onesweep");
 }
 
 static size_t auto_scratch_bytes(const gpusort_job *job)

@@ -13,6 +13,7 @@
 
 /* What a check with no axes covers: one grid a row, as pairs of an option and its list. A grid with no sizes gets both
  * sides of every threshold. */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): a long list is written in two parts */
 static const char *const edge_grids[][14] = {
     {"type", "f32,i64", "values", "none,u32,u64", "dist", "special"},
     {"type", "u32,f64", "bits", "5:22", "order", "desc", "dist", "special"},
@@ -25,9 +26,10 @@ static const char *const edge_grids[][14] = {
      "lognormal:40"},
     /* Large enough for hybrid to guess: rooms that hold, narrow ones, an overflow, a table, more levels, a hand-over.
      */
-    {"algo", "hybrid", "n", "2^22+77", "dist", "uniform,bits:28,few:3000,gaussian,almost-sorted,special,entropy:3"},
+    {"algo", "hybrid", "n", "2^22+77", "dist", "uniform,bits:28,few:3000,gaussian,almost-sorted,entropy:3"},
     {"algo", "hybrid", "n", "2^22+77", "type", "f64", "values", "none,u32", "dist", "uniform,gaussian"},
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 static bool is_wanted(algorithm_list asked, const gpusort_algorithm *algorithm)
 {

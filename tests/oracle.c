@@ -119,8 +119,8 @@ void expect_order(gpusort_job job, const uint64_t *keys, const uint64_t *order)
     cr_assert_eq(gpusort_sort(&job, &result), GPUSORT_OK);
     cr_assert(job.result == GPUSORT_ANY ? result == 0 || result == 1 : result == (job.result == GPUSORT_SECOND));
 
-    if (job.scratch_bytes)
-        memcpy(last_scratch, (char *)round_up((uintptr_t)job.scratch, SCRATCH_ALIGNMENT),
+    if (scratch && job.scratch_bytes)
+        memcpy(last_scratch, scratch + (round_up((uintptr_t)job.scratch, SCRATCH_ALIGNMENT) - (uintptr_t)scratch),
                LESSER(job.scratch_bytes - (SCRATCH_ALIGNMENT - 1), sizeof last_scratch));
 
     const size_t wrong = first_difference(&job, result, keys, order);

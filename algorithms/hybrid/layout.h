@@ -42,7 +42,9 @@ static void size_spare_rooms(hybrid_args *args)
     const uint32_t count = (uint32_t)args->task.count, parts = root_parts_for(count, args->leaf_target);
     const uint32_t room = root_room_for(count, parts), leaves = (uint32_t)divide_up(count, args->leaf_target) + parts;
     /* The device picks the fan-out. The most parts need the most leeway, and the fewest lose the most to alignment. */
-    args->second_spare_keys = DIGITS * root_room_for(count, DIGITS) - last_line_end(count) + room;
+    const uint32_t for_narrow = CAN_NARROW ? count / LEAST_NARROW_KEYS / DIGITS + 1 : 0;
+    const uint32_t most_parts = GREATER(parts, LESSER(for_narrow, (uint32_t)DIGITS));
+    args->second_spare_keys = most_parts * root_room_for(count, most_parts) - last_line_end(count) + room;
     if (args->result == 1)
         args->first_spare_keys = leaves * room_for(count, leaves) - count + room + room / 4;
 }

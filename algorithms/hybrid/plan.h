@@ -193,7 +193,7 @@ HOST_DEVICE uint32_t room_for(uint32_t size, uint32_t parts)
 /* The root's children get more: its range has empty margins, and a failure costs a whole pass. */
 HOST_DEVICE uint32_t root_room_for(uint32_t size, uint32_t parts)
 {
-    return room_for(size, parts) + whole_lines(size / parts / 100);
+    return room_for(size, parts) + whole_lines((uint32_t)((float)size / (float)parts / 100));
 }
 
 /* For even keys: one level if that is enough, else two of about the same fan-out. */
