@@ -57,9 +57,14 @@ DEVICE void count_tile_places(histogram_memory *memory, const sweep_args *args, 
         return;
     }
     encode_all(items.codes, TILE_ITEMS, true, task->order);
+    if (SHOWS_TIES && (task->order.mask != KEY_MAX || task->order.minus_zero != task->order.plus_zero)) {
+        UNROLL
+        for (int i = 0; i < TILE_ITEMS; i++)
+            items.codes[i] = compared_bits(items.codes[i], task);
+    }
     UNROLL
     for (int i = 0; i < TILE_ITEMS; i++)
-        count_places(memory, compared_bits(items.codes[i], task));
+        count_places(memory, items.codes[i]);
 }
 
 DEVICE void count_all_places(histogram_memory *memory, const sweep_args *args)
