@@ -45,6 +45,13 @@ static const char *refuse_unusual_segments(const gpusort_job *job)
            : job->segments > INT32_MAX ? "it takes under 2^31 segments"
                                        : refuse_unusual(job);
 }
+
+static const char *refuse_for_radix(const gpusort_job *job)
+{
+    if (type_is_float(job->type) && job->descending && job_has_bit_range(job) && !job_has_segments(job))
+        return "where it puts zeros in a descending bit range of floats depends on the size, so it cannot be verified";
+    return refuse_unusual_segments(job);
+}
 #else
 static const char *refuse_all(const gpusort_job *job)
 {
@@ -76,7 +83,7 @@ static int copy_items(const gpusort_job *job, int *result)
 
 static const gpusort_algorithm baselines[] = {
     {"cub", "CUB's DeviceRadixSort, or with segments its DeviceSegmentedSort", GPUSORT_BASELINE | GPUSORT_SEGMENTS,
-     SIZE_MAX, METHODS(cub_radix, refuse_unusual_segments)},
+     SIZE_MAX, METHODS(cub_radix, refuse_for_radix)},
     {"cub-segmented-radix", "CUB's DeviceSegmentedRadixSort",
      GPUSORT_BASELINE | GPUSORT_SEGMENTS | GPUSORT_ONLY_SEGMENTS, SIZE_MAX,
      METHODS(cub_segmented_radix, refuse_unusual_segments)},
