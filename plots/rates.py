@@ -53,7 +53,7 @@ def speedup_by_size(rows: pd.DataFrame) -> Figure:
     plot_lines(axes, rows, "n", "speedup_vs_cub", "speedup_low", "speedup_high")
     use_count_axis(axes, "keys")
     axes.set_ylim(bottom=0)
-    axes.set_ylabel("speed-up over CUB (median and 95% interval)")
+    axes.set_ylabel("speed-up over CUB (95% interval)")
     return figure
 
 
