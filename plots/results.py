@@ -68,6 +68,9 @@ def read_table(path: Path) -> pd.DataFrame:
         raise BadResults(f"{path} lacks the column {missing[0]}; its first line must be the header that bench wrote")
     table = table[wanted].apply(lambda column: column.str.strip())
     table = table[(table != "").any(axis=1)]
+    for column in TEXTS[path.name]:
+        if (empty := table[column] == "").any():
+            raise BadResults(f"{path}, line {int(empty.idxmax()) + 2}: {column} is empty; remove rows that were added")
     for column in NUMBERS[path.name]:
         table[column] = to_numbers(path, table[column])
     return pd.DataFrame(table)

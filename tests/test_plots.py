@@ -60,6 +60,7 @@ def test_a_file_that_a_spreadsheet_saved_reads_the_same(small_run, run):
     [
         (lambda table: table.drop(columns="median_ms"), "lacks the column median_ms"),
         (lambda table: table.assign(n="2.68E+08"), "line 2: n is '2.68E"),
+        (lambda table: table.assign(algorithm=""), "line 2: algorithm is empty"),
         (lambda table: table.assign(q1_ms="soon"), "q1_ms is 'soon'"),
     ],
 )
