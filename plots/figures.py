@@ -25,7 +25,7 @@ def size_figures(results: Results) -> Iterator[Drawing]:
     """One set for each workload that was run at several sizes, or for all workloads if none was."""
     workloads = groups(results.summary[results.summary["n"] > 0])
     for rows in [rows for rows in workloads if rows["n"].nunique() > 1] or workloads:
-        yield file_stem("throughput", rows), rates.throughput_by_size(rows)
+        yield file_stem("throughput", rows), rates.throughput_by_count(rows, "n", "keys")
         compared = rows[rows["speedup_vs_cub"].notna() & (rows["algorithm"] != "copy")]
         if not compared.empty:
             yield file_stem("speedup", rows), rates.speedup_by_size(compared)
@@ -47,7 +47,7 @@ def sweep_figures(results: Results) -> Iterator[Drawing]:
     for rows in sweeps(results.summary, "dist", "entropy", rates.entropy_per_bit):
         yield file_stem("entropy", rows), rates.throughput_by_entropy(rows)
     for rows in sweeps(results.summary, "segments", "length", rates.fixed_length):
-        yield file_stem("segments", rows), rates.throughput_by_segment_length(rows)
+        yield file_stem("segments", rows), rates.throughput_by_count(rows, "length", "keys per segment")
 
 
 def draw_all(results: Results, folder: Path) -> Iterator[Path]:

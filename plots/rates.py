@@ -39,11 +39,11 @@ def use_count_axis(axes: Axes, label: str) -> None:
     axes.set_xlabel(label)
 
 
-def throughput_by_size(rows: pd.DataFrame) -> Figure:
+def throughput_by_count(rows: pd.DataFrame, column: str, label: str) -> Figure:
     figure = new_figure(rows)
     axes = figure.subplots()
-    plot_throughput(axes, rows, "n")
-    use_count_axis(axes, "keys")
+    plot_throughput(axes, rows, column)
+    use_count_axis(axes, label)
     return figure
 
 
@@ -81,11 +81,3 @@ def fixed_length(segments: str) -> float:
     """NaN for segments of mixed lengths."""
     name, _, length = segments.partition(":")
     return float(length) if name == "fixed" and length.isdigit() else math.nan
-
-
-def throughput_by_segment_length(rows: pd.DataFrame) -> Figure:
-    figure = new_figure(rows)
-    axes = figure.subplots()
-    plot_throughput(axes, rows, "length")
-    use_count_axis(axes, "keys per segment")
-    return figure

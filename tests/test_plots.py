@@ -5,7 +5,7 @@ import pytest
 
 from plots.figures import draw_all
 from plots.passes import CUB_PASS, pass_times
-from plots.rates import entropy_per_bit, throughput_by_size
+from plots.rates import entropy_per_bit, throughput_by_count
 from plots.results import BadResults, load
 
 
@@ -37,7 +37,7 @@ def test_segment_lengths_get_a_figure(sortbench, tmp_path):
 
 def test_a_figure_shows_the_summarys_rates_and_names_the_emulator(small_run):
     rows = load([small_run]).summary.query("dist == 'uniform'")
-    figure = throughput_by_size(rows)
+    figure = throughput_by_count(rows, "n", "keys")
     line = next(line for line in figure.axes[0].lines if line.get_label() == "prefix")
     assert list(line.get_ydata()) == list(rows.query("algorithm == 'prefix'")["gkeys_per_s"])
     assert "emulator" in figure.texts[0].get_text()
