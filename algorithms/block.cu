@@ -53,10 +53,10 @@ KERNEL(block_by_tiles, BLOCK_THREADS, 1, block_args, scatter_memory)
     const uint32_t places = digit_places(args.task.begin_bit, args.task.end_bit);
     for (uint32_t place = 0; place < places; place++) {
         const radix_pass pass = pass_of(&args.task, place, place % 2, place == 0, place == places - 1);
-        const uint32_t total = block_count_digits(shared->rank.counters[0], &pass, 0, count);
-        size_t output_start = block_sum_before(&shared->rank.scan, total);
+        block_count_digits(shared->rank.counters[0], &pass, 0, count);
+        size_t output = block_sum_before(&shared->rank.scan, shared->rank.counters[0][thread_index()]);
         for (size_t tile = 0; tile * TILE_KEYS < count; tile++)
-            output_start += scatter_tile(shared, &pass, span_of_tile(tile, TILE_KEYS, count), output_start);
+            scatter_tile(shared, &pass, span_of_tile(tile, TILE_KEYS, count), &output);
     }
 }
 

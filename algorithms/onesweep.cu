@@ -3,6 +3,7 @@
  * One kernel counts every digit place. In each pass a block then claims a tile, ranks it, posts its digit counts, and
  * looks back over earlier tiles to learn where its runs go. Every block works out the plan from the histogram for
  * itself, so there is no scan kernel, and places on which all keys agree are skipped. */
+#define SHAPED_SORT onesweep
 #include "algorithms/onesweep.h"
 
 #include "algorithms/block/histogram.h"
@@ -23,7 +24,7 @@ typedef struct {
 typedef struct {
     scatter_memory scatter;
     fallback_memory fallback;
-    size_t digit_starts[DIGITS]; /* here to spare registers */
+    uint64_t digit_starts[DIGITS]; /* here to spare registers */
     uint32_t ticket, constant_places;
 } sweep_memory;
 
@@ -52,8 +53,10 @@ DEVICE void count_tile_places(histogram_memory *memory, const sweep_args *args, 
         }
     }
     if (tile.size < TILE_KEYS) {
-        for (uint32_t i = thread_index(); i < tile.size; i += BLOCK_THREADS)
-            count_places(memory, compared_bits(encode_key(from.keys[i], task->order), task));
+        for (uint32_t i = thread_index(); i < tile.size; i += BLOCK_THREADS) {
+            const sort_key bits = compared_bits(encode_key(from.keys[i], task->order), task);
+            count_places(memory, &bits, 1);
+        }
         return;
     }
     encode_all(items.codes, TILE_ITEMS, true, task->order);
@@ -62,9 +65,7 @@ DEVICE void count_tile_places(histogram_memory *memory, const sweep_args *args, 
         for (int i = 0; i < TILE_ITEMS; i++)
             items.codes[i] = compared_bits(items.codes[i], task);
     }
-    UNROLL
-    for (int i = 0; i < TILE_ITEMS; i++)
-        count_places(memory, items.codes[i]);
+    count_places(memory, items.codes, TILE_ITEMS);
 }
 
 DEVICE void count_all_places(histogram_memory *memory, const sweep_args *args)
@@ -72,17 +73,13 @@ DEVICE void count_all_places(histogram_memory *memory, const sweep_args *args)
     clear_quads(memory, sizeof *memory);
     sync_block();
     for (uint32_t tile = block_index(); tile < args->tiles; tile += grid_blocks()) {
-        args->status[(size_t)tile * DIGITS + thread_index()] = 0;
+        FOR_OWN_DIGITS (i)
+            args->status[(size_t)tile * DIGITS + own_digit(i)] = 0;
         count_tile_places(memory, args, span_of_tile(tile, TILE_KEYS, args->task.count));
     }
     sync_block();
-    add_to_totals(args->histogram, memory);
-}
-
-/* How many keys have this thread's digit. */
-DEVICE size_t digit_total(const sweep_args *args, uint32_t place)
-{
-    return args->histogram[place * DIGITS + thread_index()];
+    FOR_OWN_DIGITS (i)
+        add_to_totals(args->histogram, memory, own_digit(i));
 }
 
 /* The set of places that get a pass. Without a copy of the input, their number must keep its parity. */
@@ -93,8 +90,12 @@ DEVICE uint32_t places_to_sort(sweep_memory *memory, const sweep_args *args)
     sync_block();
     uint32_t constant = 0;
     UNROLL
-    for (uint32_t place = 0; place < PLACES; place++)
-        constant |= (uint32_t)(place < args->places && digit_total(args, place) == args->task.count) << place;
+    for (uint32_t place = 0; place < PLACES; place++) {
+        FOR_OWN_DIGITS (i)
+            constant |=
+                (uint32_t)(place < args->places && args->histogram[place * DIGITS + own_digit(i)] == args->task.count)
+                << place;
+    }
     if (constant)
         atomic_or(&memory->constant_places, constant);
     sync_block();
@@ -117,20 +118,22 @@ DEVICE void sweep_place(sweep_memory *memory, const sweep_args *args, uint32_t s
     const uint32_t done = count_ones(sorted_places & ((1U << place) - 1)), left = count_ones(sorted_places) - done;
     const radix_pass pass = pass_of(&args->task, place, args->result ^ left % 2, done == 0, left == 1);
     const tile_status status = {args->status, done};
-    memory->digit_starts[thread_index()] = block_sum_before_64(&memory->scatter.rank.scan, digit_total(args, place));
+    find_digit_starts(memory->digit_starts, &args->histogram[place * DIGITS], &memory->scatter.rank.scan);
 
     for (uint32_t tile; (tile = claim_next_tile(memory, &args->tickets[place])) < args->tiles;) {
         const tile_span span = span_of_tile(tile, TILE_KEYS, args->task.count);
         tile_items items;
         load_tile(&items, &pass, span);
 
-        const digit_run run = count_tile(&memory->scatter.rank, items.codes, TILE_ITEMS, &pass.rule);
-        post_count(status, tile, STATUS_OWN, run.count);
+        digit_run runs[OWN_DIGITS];
+        count_tile(runs, &memory->scatter.rank, items.codes, TILE_ITEMS, &pass.rule);
+        FOR_OWN_DIGITS (i)
+            post_count(status, tile, own_digit(i), STATUS_OWN, runs[i].count);
         stage_tile(&memory->scatter, &items, &pass.rule, pass.reads_keys && span.size == TILE_KEYS);
         tile = memory->ticket; /* spares a register while the tile fills them */
 
-        look_back(&memory->scatter.shifts, &memory->fallback, status, &pass, tile, run,
-                  memory->digit_starts[thread_index()], SIZE_MAX);
+        look_back(&memory->scatter.shifts, &memory->fallback, status, &pass, tile, runs,
+                  &memory->digit_starts[own_digit(0) % DIGITS], SIZE_MAX);
         write_runs(&memory->scatter, &pass, span_of_tile(tile, TILE_KEYS, args->task.count).size);
     }
 }

@@ -2,12 +2,12 @@
  *
  * Each pass counts the digits of every tile, scans the counts, and scatters. A counting block takes a group of tiles,
  * one per warp, and scans within the group, so the scan kernel sees only the groups. */
+#define SHAPED_SORT prefix
 #include "algorithms/block/count.h"
 
 enum {
     GROUP_TILES = BLOCK_WARPS,
     COUNT_BATCH = TILE_ITEMS * BLOCK_WARPS % 32 == 0 && KEY_BITS == 32 ? 32 : 16, /* divides a tile's rows */
-    COUNT_BLOCKS = 4,
     SCAN_DIGITS = TUNED(8, 64),
     SCAN_SLICES = BLOCK_THREADS / SCAN_DIGITS,
     SCAN_BATCH = TUNED(16, 2),
@@ -27,7 +27,7 @@ DEVICE radix_pass this_pass(const prefix_args *args)
     return pass_of(&args->task, args->place, args->place % 2, args->place == 0, args->place == args->places - 1);
 }
 
-KERNEL(prefix_count, BLOCK_THREADS, COUNT_BLOCKS, prefix_args, rank_memory)
+KERNEL(prefix_count, BLOCK_THREADS, MOST_BLOCKS, prefix_args, rank_memory)
 {
     const size_t first_tile = (size_t)block_index() * GROUP_TILES;
     const radix_pass pass = this_pass(&args);
@@ -38,15 +38,18 @@ KERNEL(prefix_count, BLOCK_THREADS, COUNT_BLOCKS, prefix_args, rank_memory)
     }
     sync_block();
 
-    uint32_t sum = 0;
-    UNROLL
-    for (uint32_t i = 0; i < GROUP_TILES; i++) {
-        if (first_tile + i < args.tiles)
-            args.tile_starts[(first_tile + i) * DIGITS + thread_index()] = sum;
-        sum += shared->counters[i][thread_index()];
+    FOR_OWN_DIGITS (own) {
+        const uint32_t digit = own_digit(own);
+        uint32_t sum = 0;
+        UNROLL
+        for (uint32_t i = 0; i < GROUP_TILES; i++) {
+            if (first_tile + i < args.tiles)
+                args.tile_starts[(first_tile + i) * DIGITS + digit] = sum;
+            sum += shared->counters[i][digit];
+        }
+        args.group_starts[(size_t)block_index() * DIGITS + digit] = sum;
+        atomic_add_64(&args.totals[digit], sum);
     }
-    args.group_starts[(size_t)block_index() * DIGITS + thread_index()] = sum;
-    atomic_add_64(&args.totals[thread_index()], sum);
 }
 
 typedef struct {
@@ -80,9 +83,8 @@ KERNEL(prefix_scan, BLOCK_THREADS, 1, prefix_args, prefix_scan_memory)
     const uint32_t digit = block_index() * SCAN_DIGITS + lane;
     const size_t length = divide_up(args.groups, SCAN_SLICES);
     const size_t first = slice * length, end = LESSER(first + length, args.groups);
-    const uint64_t total = args.totals[thread_index()];
     shared->slice_sums[slice][lane] = sum_column(&args.group_starts[digit], first, end, 0, false);
-    shared->digit_starts[thread_index()] = block_sum_before_64(&shared->scan, total);
+    find_digit_starts(shared->digit_starts, args.totals, &shared->scan);
     sync_block();
 
     uint64_t start = shared->digit_starts[digit];
@@ -95,10 +97,12 @@ KERNEL(prefix_scan, BLOCK_THREADS, 1, prefix_args, prefix_scan_memory)
 KERNEL(prefix_scatter, BLOCK_THREADS, TILE_BLOCKS, prefix_args, scatter_memory)
 {
     const size_t tile = args.tiles - 1 - block_index();
-    const size_t output_start = args.group_starts[tile / GROUP_TILES * DIGITS + thread_index()] +
-                                args.tile_starts[tile * DIGITS + thread_index()];
+    size_t outputs[OWN_DIGITS];
+    FOR_OWN_DIGITS (i)
+        outputs[i] = args.group_starts[tile / GROUP_TILES * DIGITS + own_digit(i)] +
+                     args.tile_starts[tile * DIGITS + own_digit(i)];
     const radix_pass pass = this_pass(&args);
-    scatter_tile(shared, &pass, span_of_tile(tile, TILE_KEYS, args.task.count), output_start);
+    scatter_tile(shared, &pass, span_of_tile(tile, TILE_KEYS, args.task.count), outputs);
 }
 
 static prefix_args lay_out(const gpusort_job *job, scratch_arena *arena)

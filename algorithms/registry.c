@@ -6,22 +6,25 @@
 #define DECLARE(variant) extern const sort_variant variant;
 #define ADDRESS(variant) &(variant),
 
-/* Defines the methods of a descriptor, which pass each job to its variant. */
+/* Defines the methods of a descriptor, which pass each job to a variant. */
+#define DEFINE_METHODS(id, variant)                                      \
+    static size_t id##_scratch_bytes(const gpusort_job *job)             \
+    {                                                                    \
+        return (variant)->scratch_bytes(job);                            \
+    }                                                                    \
+    static int id##_sort(const gpusort_job *job, int *result)            \
+    {                                                                    \
+        return (variant)->sort(job, result);                             \
+    }                                                                    \
+    static size_t id##_threshold(const gpusort_job *job, unsigned index) \
+    {                                                                    \
+        (void)job;                                                       \
+        return (variant)->thresholds[index];                             \
+    }
 #define DISPATCH(id)                                                                \
     EACH_VARIANT(DECLARE, id)                                                       \
     static const sort_variant *const id##_variants[] = {EACH_VARIANT(ADDRESS, id)}; \
-    static size_t id##_scratch_bytes(const gpusort_job *job)                        \
-    {                                                                               \
-        return id##_variants[variant_index(job)]->scratch_bytes(job);               \
-    }                                                                               \
-    static int id##_sort(const gpusort_job *job, int *result)                       \
-    {                                                                               \
-        return id##_variants[variant_index(job)]->sort(job, result);                \
-    }                                                                               \
-    static size_t id##_threshold(const gpusort_job *job, unsigned index)            \
-    {                                                                               \
-        return id##_variants[variant_index(job)]->thresholds[index];                \
-    }
+    DEFINE_METHODS(id, id##_variants[variant_index(job)])
 #define METHODS(id) id##_scratch_bytes, id##_sort, id##_threshold
 
 DISPATCH(hybrid)
@@ -29,6 +32,9 @@ DISPATCH(onesweep)
 DISPATCH(prefix)
 DISPATCH(bitonic)
 DISPATCH(block)
+extern const sort_variant prefix_128, prefix_256;
+DEFINE_METHODS(prefix_128, &prefix_128)
+DEFINE_METHODS(prefix_256, &prefix_256)
 
 /* An LSD sort takes a pass per digit of a bit range. Two cost less than hybrid does, and three once it needs two
  * levels. On many 32-bit keys alone it takes any range, as hybrid's stable scratch would pass 15% of so little data. */
@@ -80,6 +86,11 @@ static const char *refuse_long_segmented(const gpusort_job *job)
                                                            : NULL;
 }
 
+static const char *refuse_other_variants(const gpusort_job *job)
+{
+    return variant_index(job) ? "it is built only for whole 32-bit keys alone" : NULL;
+}
+
 static const gpusort_algorithm algorithms[] = {
     {"auto", "the default: whichever of the others is fastest for the job", GPUSORT_SEGMENTS, SIZE_MAX,
      refuse_long_segmented, METHODS(auto)},
@@ -90,6 +101,10 @@ static const gpusort_algorithm algorithms[] = {
     {"bitonic", "Batcher's network, from warp shuffles up to whole arrays", 0, SIZE_MAX, refuse_wide_positions,
      METHODS(bitonic)},
     {"block", "LSD radix sort in a single thread block", 0, 1 << 20, refuse_wide_counts, METHODS(block)},
+    {"prefix-128", "prefix with blocks of 128 threads; runs only when named", 0, 0, refuse_other_variants,
+     METHODS(prefix_128)},
+    {"prefix-256", "prefix with blocks of 256 threads; runs only when named", 0, 0, refuse_other_variants,
+     METHODS(prefix_256)},
 };
 
 const gpusort_algorithm *gpusort_algorithm_at(size_t index)

@@ -1,5 +1,4 @@
-/* Every size that the sorts are tuned by, for an H100. Tests build with SMALL_TILES, to reach every path on few keys.
- */
+/* The sizes that the sorts are tuned by, for an H100. Tests build with SMALL_TILES, to reach every path on few keys. */
 #pragma once
 
 #include "algorithms/block/types.h"
@@ -10,23 +9,37 @@
 #define TUNED(shipping, small) (shipping)
 #endif
 
+/* The build names the table for the GPU, if there is one. A sort with rows of its own names itself before any include.
+ */
+#if defined SHAPE_TABLE && !defined SMALL_TILES
+#include SHAPE_TABLE
+#else
+#include "algorithms/shapes/default.h"
+#endif
+#ifndef SHAPED_SORT
+#define SHAPED_SORT hybrid
+#endif
+#define THREADS_OF(threads, items, digit_bits) (threads)
+#define ITEMS_OF(threads, items, digit_bits) (items)
+#define DIGIT_BITS_OF(threads, items, digit_bits) (digit_bits)
+#define APPLY(field, ...) field(__VA_ARGS__)
+#define FROM_SHAPE(field) APPLY(field, VARIANT(PASTE(SHAPE, SHAPED_SORT)))
+
 /* Above this many keys, places in the output take 64 bits. */
 #define WIDE_COUNT TUNED((size_t)UINT32_MAX, 4000)
 
 enum {
-    DIGIT_BITS = 8,
+    DIGIT_BITS = FROM_SHAPE(DIGIT_BITS_OF),
     DIGITS = 1 << DIGIT_BITS,
-    BLOCK_THREADS = 256, /* thread d looks after digit d */
+    BLOCK_THREADS = FROM_SHAPE(THREADS_OF),
     BLOCK_WARPS = BLOCK_THREADS / WARP_LANES,
-
-    /* A tile's keys and values sit in registers and then in shared memory, and fill what three blocks per SM leave. */
-    TILE_ITEMS = TUNED(ITEM_BYTES == 4    ? 40
-                       : ITEM_BYTES == 8  ? (HAS_VALUES ? 22 : 20)
-                       : ITEM_BYTES == 12 ? 13
-                                          : 10,
-                       2),
-    TILE_BLOCKS = 3,
+    TILE_ITEMS = TUNED(FROM_SHAPE(ITEMS_OF), 2),
     TILE_KEYS = BLOCK_THREADS * TILE_ITEMS,
+
+    /* A tile sits in registers, beside about 36 others per thread. An SM has 65536, and on sm_75 1024 threads. */
+    MOST_BLOCKS = 1024 / BLOCK_THREADS,
+    TILE_REGISTERS = (TILE_ITEMS * ITEM_BYTES / 4 + 36 + 7) / 8 * 8 * BLOCK_THREADS,
+    TILE_BLOCKS = LESSER(65536 / TILE_REGISTERS, MOST_BLOCKS), /* per SM */
 
     /* onesweep: a status word counts to 2^30, so inclusive counts start afresh after this many tiles. */
     PORTION_TILES = TUNED(1 << 16, 5),

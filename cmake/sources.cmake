@@ -6,21 +6,34 @@ file(GLOB harness_sources CONFIGURE_DEPENDS ${root}/harness/*.c ${root}/harness/
 list(REMOVE_ITEM harness_sources ${root}/harness/main.c)
 list(APPEND harness_sources ${root}/device/trace.c ${root}/algorithms/cub/baselines.c)
 
+macro(add_variant suffix key_bits bits ties sources)
+  add_library(${prefix}_${suffix} OBJECT ${sources})
+  target_compile_definitions(${prefix}_${suffix} PRIVATE KEY_BITS=${key_bits} VALUE_BITS=${bits} SHOWS_TIES=${ties}
+                                                         VARIANT_SUFFIX=${suffix} ${definitions})
+  list(APPEND all $<TARGET_OBJECTS:${prefix}_${suffix}>)
+  list(APPEND targets ${prefix}_${suffix})
+endmacro()
+
 # Compiles every sort once per variant of algorithms/variants.h, with any further definitions, and lists the objects
-# and their targets.
+# and their targets. A CUDA build takes the table of shapes that was tuned for its first architecture, if there is one.
 function(add_sort_objects prefix objects)
+  set(definitions ${ARGN})
+  if(prefix STREQUAL cuda)
+    string(REGEX MATCH "[0-9]+" architecture "${CMAKE_CUDA_ARCHITECTURES}")
+    file(GLOB table CONFIGURE_DEPENDS RELATIVE ${root} ${root}/algorithms/shapes/sm_${architecture}.h)
+    list(TRANSFORM table REPLACE ".+" "SHAPE_TABLE=\"\\0\"")
+    list(APPEND definitions ${table})
+  endif()
   set(payloads keys ties v32 v64)
   set(value_bits 0 0 32 64)
   set(shows_ties 0 1 1 1)
   foreach(key_bits 32 64)
     foreach(payload bits ties IN ZIP_LISTS payloads value_bits shows_ties)
-      set(target ${prefix}_${key_bits}_${payload})
-      add_library(${target} OBJECT ${sort_sources})
-      target_compile_definitions(${target} PRIVATE KEY_BITS=${key_bits} VALUE_BITS=${bits} SHOWS_TIES=${ties}
-                                                   VARIANT_SUFFIX=${key_bits}_${payload} ${ARGN})
-      list(APPEND all $<TARGET_OBJECTS:${target}>)
-      list(APPEND targets ${target})
+      add_variant(${key_bits}_${payload} ${key_bits} ${bits} ${ties} "${sort_sources}")
     endforeach()
+  endforeach()
+  foreach(threads 128 256)
+    add_variant(${threads} 32 0 0 ${root}/algorithms/prefix.cu)
   endforeach()
   set(${objects} ${all} PARENT_SCOPE)
   set(${objects}_targets ${targets} PARENT_SCOPE)

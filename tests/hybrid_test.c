@@ -3,6 +3,7 @@
 #define KEY_BITS 32
 #define VALUE_BITS 0
 #define SHOWS_TIES 0
+#define VARIANT_SUFFIX 32_keys
 #include "algorithms/hybrid/sample.h"
 
 #include "prng/taus.h"

@@ -4,10 +4,18 @@
 #include "algorithms/gpusort.h"
 #include "prng/distribution.h"
 
-/* Runs the statement after it for each of the library's algorithms. */
+/* The library's algorithms that take every job; NULL past the last. They come first, and benchmarks run them unasked.
+ */
+static inline const gpusort_algorithm *general_algorithm_at(size_t index)
+{
+    const gpusort_algorithm *algorithm = gpusort_algorithm_at(index);
+    return algorithm && algorithm->bench_limit ? algorithm : NULL;
+}
+
+/* Runs the statement after it for each of them. */
 #define FOR_EACH_ALGORITHM(algorithm)                               \
-    for (size_t index_ = 0; gpusort_algorithm_at(index_); index_++) \
-        for (const gpusort_algorithm *(algorithm) = gpusort_algorithm_at(index_); algorithm; (algorithm) = NULL)
+    for (size_t index_ = 0; general_algorithm_at(index_); index_++) \
+        for (const gpusort_algorithm *(algorithm) = general_algorithm_at(index_); algorithm; (algorithm) = NULL)
 
 /* Keys are held as 64-bit patterns, whatever their width. The caller frees what these return. */
 uint64_t *keys_of(input_recipe recipe);

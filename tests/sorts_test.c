@@ -28,6 +28,19 @@ Test(sorts, nothing_to_do_still_ends_in_the_buffer_asked_for)
                 (uint64_t[]){7, 3});
 }
 
+Test(sorts, prefix_at_either_block_size_takes_32_bit_keys_alone)
+{
+    for (uint32_t seed = 0; seed < 12; seed++) {
+        gpusort_job job = {.algorithm = gpusort_find(seed % 2 ? "prefix-128" : "prefix-256"),
+                           .count = 255 + seed * seed * 97,
+                           .type = (gpusort_type)(seed / 2 % 3),
+                           .descending = seed > 5};
+        expect_sorts_generated(job, (distribution){DIST_SPECIAL, 0}, seed);
+        job.value_bytes = 4;
+        cr_assert_not_null(gpusort_refusal(&job));
+    }
+}
+
 static gpusort_job random_job(uint64_t *random)
 {
     gpusort_job job = {0};
@@ -71,7 +84,7 @@ static void run_random_cases(uint64_t half)
     const char *asked = getenv("SORTBENCH_CASES");
     const uint64_t cases = asked ? strtoull(asked, NULL, 10) : 600;
     size_t algorithms = 1;
-    while (gpusort_algorithm_at(algorithms))
+    while (general_algorithm_at(algorithms))
         algorithms++;
     for (uint64_t seed = half; seed < cases; seed += 2) {
         uint64_t random = seed;

@@ -19,7 +19,8 @@ DEVICE void sort_on_chip(sort_key *codes, int items, rank_memory *rank, sort_key
     NO_UNROLL
     for (;; begin_bit += DIGIT_BITS) {
         const digit_rule counted_by = rule_for_place(order, begin_bit, end_bit, 0);
-        count_tile(rank, codes, items, &counted_by);
+        digit_run runs[OWN_DIGITS];
+        count_tile(runs, rank, codes, items, &counted_by);
         const digit_rule rule = fresh_rule(&counted_by);
         UNROLL
         for (int i = 0; i < items; i++) {

@@ -28,13 +28,13 @@ DEVICE void count_digits(uint32_t *counters, const radix_pass *pass, size_t firs
         atomic_add(&counters[digit_of(pass->reads_keys ? encode_key(keys[at], order) : keys[at], &pass->rule)], 1);
 }
 
-/* The whole block counts, and thread d gets the count of digit d. `counters` must be free. */
-DEVICE uint32_t block_count_digits(uint32_t *counters, const radix_pass *pass, size_t first, size_t count)
+/* The whole block counts. `counters` must be free. Ends in a barrier. */
+DEVICE void block_count_digits(uint32_t *counters, const radix_pass *pass, size_t first, size_t count)
 {
     enum { BATCH = 8 };
-    counters[thread_index()] = 0;
+    FOR_OWN_DIGITS (i)
+        counters[own_digit(i)] = 0;
     sync_block();
     count_digits(counters, pass, first, count, thread_index(), BLOCK_THREADS, BATCH);
     sync_block();
-    return counters[thread_index()];
 }

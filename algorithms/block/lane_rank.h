@@ -6,6 +6,7 @@
 
 #include "algorithms/block/rank.h"
 
+static_assert(BLOCK_THREADS == (int)DIGITS, "thread d looks after digit d");
 static_assert(TILE_KEYS * sizeof(sort_key) <= UINT16_MAX, "a tile's bytes must fit half a word");
 
 typedef struct {

@@ -25,16 +25,16 @@ typedef struct {
     uint32_t stalled_tile;
 } fallback_memory;
 
-/* A thread's way back from its tile. It has summed the tiles from `next` up to, but not including, its own. */
+/* One digit's way back from a tile. It has summed the tiles from `next` up to, but not including, its own. */
 typedef struct {
     uint32_t next;
     uint32_t in_own_portion;
     size_t sum;
 } look_back_walk;
 
-DEVICE uint32_t *status_word(tile_status status, uint32_t tile)
+DEVICE uint32_t *status_word(tile_status status, uint32_t tile, uint32_t digit)
 {
-    return &status.words[(size_t)tile * DIGITS + thread_index()];
+    return &status.words[(size_t)tile * DIGITS + digit];
 }
 
 DEVICE uint32_t status_value(tile_status status, status_state state, uint32_t count)
@@ -47,9 +47,9 @@ DEVICE status_state state_of(tile_status status, uint32_t value)
     return (status_state)((value - status_value(status, STATUS_EMPTY, 0)) >> STATUS_COUNT_BITS);
 }
 
-DEVICE void post_count(tile_status status, uint32_t tile, status_state state, uint32_t count)
+DEVICE void post_count(tile_status status, uint32_t tile, uint32_t digit, status_state state, uint32_t count)
 {
-    signal_store(status_word(status, tile), status_value(status, state, count));
+    signal_store(status_word(status, tile, digit), status_value(status, state, count));
 }
 
 DEVICE uint32_t portion_start(uint32_t tile)
@@ -58,10 +58,10 @@ DEVICE uint32_t portion_start(uint32_t tile)
 }
 
 /* Goes on until it has summed every earlier tile, or has found one empty too often. */
-DEVICE void walk_back(look_back_walk *walk, tile_status status, uint32_t own_tile)
+DEVICE void walk_back(look_back_walk *walk, tile_status status, uint32_t own_tile, uint32_t digit)
 {
     for (int polls = 0; walk->next > 0 && polls < LOOK_BACK_PATIENCE;) {
-        const uint32_t tile = walk->next - 1, value = signal_load(status_word(status, tile));
+        const uint32_t tile = walk->next - 1, value = signal_load(status_word(status, tile, digit));
         const status_state state = state_of(status, value);
         if (state == STATUS_EMPTY) {
             polls++;
@@ -73,37 +73,50 @@ DEVICE void walk_back(look_back_walk *walk, tile_status status, uint32_t own_til
     }
 }
 
-/* Counts the latest tile that a thread is stuck at, and posts for it unless its own block has by now. */
-DEVICE void stand_in(fallback_memory *memory, const look_back_walk *walk, tile_status status, const radix_pass *pass)
+/* Counts the latest tile that a walk is stuck at, and posts for it unless its own block has by now. `stuck_before` is
+ * the greatest `next` of this thread's walks. */
+DEVICE void stand_in(fallback_memory *memory, uint32_t stuck_before, tile_status status, const radix_pass *pass)
 {
     if (thread_index() == 0)
         memory->stalled_tile = 0;
     sync_block();
-    if (walk->next > 0)
-        atomic_max(&memory->stalled_tile, walk->next - 1);
+    if (stuck_before > 0)
+        atomic_max(&memory->stalled_tile, stuck_before - 1);
     sync_block();
     const uint32_t tile = memory->stalled_tile;
-    const uint32_t count = block_count_digits(memory->counters, pass, (size_t)tile * TILE_KEYS, TILE_KEYS);
-    const uint32_t seen = signal_load(status_word(status, tile));
-    if (state_of(status, seen) == STATUS_EMPTY)
-        signal_if(status_word(status, tile), seen, status_value(status, STATUS_OWN, count));
+    block_count_digits(memory->counters, pass, (size_t)tile * TILE_KEYS, TILE_KEYS);
+    FOR_OWN_DIGITS (i) {
+        uint32_t *word = status_word(status, tile, own_digit(i));
+        const uint32_t seen = signal_load(word);
+        if (state_of(status, seen) == STATUS_EMPTY)
+            signal_if(word, seen, status_value(status, STATUS_OWN, memory->counters[own_digit(i)]));
+    }
 }
 
-/* Follows the tile's post of its own counts. Directs each run behind those of the earlier tiles, and ends in a barrier.
- * A run that would pass `digit_end` goes to place 0 instead.
+/* Follows the tile's post of its own counts. Directs this thread's runs behind those of the earlier tiles, from
+ * `starts` on, and ends in a barrier. A run that would pass `end` goes to place 0 instead.
  * Each round of the loop settles one earlier tile for good, so no wait is unbounded. */
 DEVICE void look_back(run_shifts *shifts, fallback_memory *fallback, tile_status status, const radix_pass *pass,
-                      uint32_t tile, digit_run run, size_t digit_start, size_t digit_end)
+                      uint32_t tile, const digit_run runs[OWN_DIGITS], const uint64_t starts[OWN_DIGITS], size_t end)
 {
-    look_back_walk walk = {tile, 0, digit_start};
+    look_back_walk walks[OWN_DIGITS];
+    FOR_OWN_DIGITS (i) {
+        const look_back_walk fresh = {tile, 0, starts[i]};
+        walks[i] = fresh;
+    }
     for (;;) {
-        walk_back(&walk, status, tile);
-        if (walk.next == 0) {
-            post_count(status, tile, STATUS_INCLUSIVE, walk.in_own_portion + run.count);
-            direct_run(shifts, run, walk.sum + run.count <= digit_end ? walk.sum : 0);
+        uint32_t stuck_before = 0;
+        FOR_OWN_DIGITS (i) {
+            look_back_walk *walk = &walks[i];
+            walk_back(walk, status, tile, own_digit(i));
+            if (walk->next == 0) {
+                post_count(status, tile, own_digit(i), STATUS_INCLUSIVE, walk->in_own_portion + runs[i].count);
+                direct_run(shifts, own_digit(i), runs[i], walk->sum + runs[i].count <= end ? walk->sum : 0);
+            }
+            stuck_before = GREATER(stuck_before, walk->next);
         }
-        if (!sync_block_any(walk.next > 0))
+        if (!sync_block_any(stuck_before > 0))
             return;
-        stand_in(fallback, &walk, status, pass);
+        stand_in(fallback, stuck_before, status, pass);
     }
 }

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "algorithms/block/digit.h"
-#include "algorithms/block/scan.h"
-
-static_assert(BLOCK_THREADS == (int)DIGITS, "thread d looks after digit d");
+#include "algorithms/block/own_digits.h"
 
 typedef struct {
     alignas(16) uint32_t counters[BLOCK_WARPS][DIGITS];
@@ -22,14 +20,15 @@ DEVICE uint32_t *cleared_warp_counters(rank_memory *memory)
     const quad zero = {{0, 0, 0, 0}};
     sync_warp();
     UNROLL
-    for (uint32_t row = 0; row < DIGITS / 4 / WARP_LANES; row++)
-        ((quad *)counters)[row * WARP_LANES + lane_index()] = zero;
+    for (uint32_t first = 0; first < DIGITS / 4; first += WARP_LANES)
+        ((quad *)counters)[first + lane_index() % (DIGITS / 4)] = zero;
     sync_warp();
     return counters;
 }
 
-/* Returns the run of this thread's digit, and leaves in each counter the place of that warp's first such key. */
-DEVICE digit_run count_tile(rank_memory *memory, const sort_key *codes, int items, const digit_rule *rule)
+/* Finds the runs of this thread's digits, and leaves in each counter the place of that warp's first such key. */
+DEVICE void count_tile(digit_run runs[OWN_DIGITS], rank_memory *memory, const sort_key *codes, int items,
+                       const digit_rule *rule)
 {
     uint32_t *counters = cleared_warp_counters(memory);
     UNROLL
@@ -37,19 +36,26 @@ DEVICE digit_run count_tile(rank_memory *memory, const sort_key *codes, int item
         atomic_add(&counters[digit_of(codes[i], rule)], 1);
     sync_block();
 
-    uint32_t before_warp[BLOCK_WARPS / 2] = {0}; /* two to a register */
-    digit_run run = {0, 0};
-    UNROLL
-    for (int warp = 0; warp < BLOCK_WARPS; warp++) {
-        before_warp[warp / 2] += run.count << warp % 2 * 16;
-        run.count += memory->counters[warp][thread_index()];
+    uint32_t before_warp[OWN_DIGITS][BLOCK_WARPS / 2] = {{0}}; /* two to a register */
+    uint32_t own = 0;
+    FOR_OWN_DIGITS (i) {
+        runs[i].count = 0;
+        UNROLL
+        for (int warp = 0; warp < BLOCK_WARPS; warp++) {
+            before_warp[i][warp / 2] += runs[i].count << warp % 2 * 16;
+            runs[i].count += memory->counters[warp][own_digit(i)];
+        }
+        own += runs[i].count;
     }
-    run.start = block_sum_before(&memory->scan, run.count);
-    UNROLL
-    for (int warp = 0; warp < BLOCK_WARPS; warp++)
-        memory->counters[warp][thread_index()] = run.start + half_of_word(before_warp[warp / 2], warp % 2);
+    uint32_t start = block_sum_before(&memory->scan, own);
+    FOR_OWN_DIGITS (i) {
+        runs[i].start = start;
+        UNROLL
+        for (int warp = 0; warp < BLOCK_WARPS; warp++)
+            memory->counters[warp][own_digit(i)] = start + half_of_word(before_warp[i][warp / 2], warp % 2);
+        start += runs[i].count;
+    }
     sync_block();
-    return run;
 }
 
 /* The place of this lane's key in the warp's next row. The last lane of each digit takes places for all of them. */

@@ -78,11 +78,11 @@ DEVICE void stage_tile(scatter_memory *memory, const tile_items *items, const di
     }
 }
 
-DEVICE void direct_run(run_shifts *shifts, digit_run run, size_t output_start)
+DEVICE void direct_run(run_shifts *shifts, uint32_t digit, digit_run run, size_t output_start)
 {
     const uint64_t shift = output_start - run.start;
-    shifts->low[thread_index()] = (uint32_t)shift;
-    shifts->high[thread_index()] = (uint32_t)(shift >> 32);
+    shifts->low[digit] = (uint32_t)shift;
+    shifts->high[digit] = (uint32_t)(shift >> 32);
 }
 
 DEVICE void write_item(const scatter_memory *memory, const radix_pass *pass, uint32_t place, bool decodes, bool wide)
@@ -114,21 +114,24 @@ DEVICE void write_runs(const scatter_memory *memory, const radix_pass *pass, uin
     }
 }
 
-/* The rest, for a loaded tile whose output is known. Returns how many keys have this thread's digit. */
-DEVICE uint32_t scatter_items(scatter_memory *memory, const radix_pass *pass, const tile_items *items, uint32_t size,
-                              size_t output_start)
+/* The rest, for a loaded tile. `outputs` says where this thread's digits go, and moves on past the tile. */
+DEVICE void scatter_items(scatter_memory *memory, const radix_pass *pass, const tile_items *items, uint32_t size,
+                          size_t outputs[OWN_DIGITS])
 {
-    const digit_run run = count_tile(&memory->rank, items->codes, TILE_ITEMS, &pass->rule);
-    direct_run(&memory->shifts, run, output_start);
+    digit_run runs[OWN_DIGITS];
+    count_tile(runs, &memory->rank, items->codes, TILE_ITEMS, &pass->rule);
+    FOR_OWN_DIGITS (i) {
+        direct_run(&memory->shifts, own_digit(i), runs[i], outputs[i]);
+        outputs[i] += runs[i].count;
+    }
     stage_tile(memory, items, &pass->rule, pass->reads_keys && size == TILE_KEYS);
     sync_block();
     write_runs(memory, pass, size);
-    return run.count;
 }
 
-DEVICE uint32_t scatter_tile(scatter_memory *memory, const radix_pass *pass, tile_span tile, size_t output_start)
+DEVICE void scatter_tile(scatter_memory *memory, const radix_pass *pass, tile_span tile, size_t outputs[OWN_DIGITS])
 {
     tile_items items;
     load_tile(&items, pass, tile);
-    return scatter_items(memory, pass, &items, tile.size, output_start);
+    scatter_items(memory, pass, &items, tile.size, outputs);
 }

@@ -41,14 +41,15 @@ DEVICE void split_into_rooms(partition_memory *memory, const hybrid_args *args, 
     load_tile(&items, &pass, tile->span);
     if (sync_block_any(has_outlier(items.codes, tile, &pass.rule)))
         note_extremes(memory, tile, items.codes, pass.rule.order);
-    digit_run run = count_tile(&memory->scatter.rank, items.codes, TILE_ITEMS, &pass.rule);
+    digit_run run;
+    count_tile(&run, &memory->scatter.rank, items.codes, TILE_ITEMS, &pass.rule);
     run.count = record_count(args, tile, &pass.rule, run.count);
-    post_count(status, tile->index, STATUS_OWN, run.count);
+    post_count(status, tile->index, thread_index(), STATUS_OWN, run.count);
     stage_tile(&memory->scatter, &items, &pass.rule, false);
 
-    const uint32_t room_start = tile->owner->first_room + thread_index() * tile->owner->room;
-    look_back(&memory->scatter.shifts, &memory->fallback, status, &pass, tile->index, run, room_start,
-              (size_t)room_start + tile->owner->room);
+    const uint64_t room_start = tile->owner->first_room + thread_index() * tile->owner->room;
+    look_back(&memory->scatter.shifts, &memory->fallback, status, &pass, tile->index, &run, &room_start,
+              room_start + tile->owner->room);
     pass.spills = true;
     pass.spill_from = tile->owner->spare_from;
     pass.spilled = spilled_arrays(args, tile->owner);
@@ -75,5 +76,6 @@ DEVICE void split_tile(partition_memory *memory, const hybrid_args *args, const 
     }
     tile_items items;
     load_tile(&items, &pass, tile->span);
-    scatter_items(&memory->scatter, &pass, &items, tile->span.size, find_run_start(args, tile));
+    size_t output = find_run_start(args, tile);
+    scatter_items(&memory->scatter, &pass, &items, tile->span.size, &output);
 }
