@@ -34,6 +34,8 @@ if(SORTBENCH_CUDA)
   include(cmake/find_cuda.cmake)
 endif()
 
+install(FILES algorithms/gpusort.h algorithms/gpusort_plugin.h TYPE INCLUDE)
+
 # Each back end has a directory of its own, because the language of a .cu file is set per directory.
 if(SORTBENCH_CUDA AND CMAKE_CUDA_COMPILER)
   add_subdirectory(cmake/cuda cuda)

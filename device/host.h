@@ -19,6 +19,8 @@ typedef struct {
     int runtime_version;
 } device_info;
 
+extern const bool device_is_emulated;
+
 /* Describes the current device and creates a stream on it. */
 void device_open(device_queue *queue, device_info *info);
 void device_close(device_queue *queue);

@@ -90,7 +90,7 @@ static const char *listed_name(const void *names, size_t index)
 static const char *algorithm_name(const void *unused, size_t index)
 {
     (void)unused;
-    return catalog_at(index) ? catalog_at(index)->name : NULL;
+    return catalog_name_at(index);
 }
 
 static const char *generator_name_at(const void *names, size_t index)
@@ -113,7 +113,9 @@ static bool add_algorithm(axes *grid, const char *item, problem *trouble)
     if (!find_name(item, algorithm_name, NULL, &index, trouble))
         return false;
     const algorithm_ref algorithm = catalog_at(index);
-    ADD_ONCE(grid->algorithms, algorithm); /* NOLINT(bugprone-sizeof-expression): the items are pointers */
+    grid->groups |= catalog_group_at(index);
+    if (algorithm)
+        ADD_ONCE(grid->algorithms, algorithm); /* NOLINT(bugprone-sizeof-expression): the items are pointers */
     return true;
 }
 

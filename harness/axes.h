@@ -11,6 +11,7 @@ typedef LIST(size_t) count_list;
 /* An empty list stands for its default. */
 typedef struct {
     algorithm_list algorithms;
+    unsigned groups; /* of further algorithms */
     choice_list types, values, orders, results;
     LIST(bit_range) bits;
     LIST(distribution) dists;

@@ -31,15 +31,7 @@ static const char *const edge_grids[][14] = {
 };
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 
-static bool is_wanted(algorithm_list asked, const gpusort_algorithm *algorithm)
-{
-    bool wanted = asked.count == 0;
-    for (size_t i = 0; i < asked.count; i++)
-        wanted |= asked.items[i] == algorithm;
-    return wanted;
-}
-
-static void expand_edge_grids(cell_list *cells, algorithm_list algorithms)
+static void expand_edge_grids(cell_list *cells, const axes *asked)
 {
     for (size_t i = 0; i < LENGTH_OF(edge_grids); i++) {
         axes grid = {0};
@@ -48,9 +40,11 @@ static void expand_edge_grids(cell_list *cells, algorithm_list algorithms)
             if (!parse_axis(&grid, pair[0], pair[1], &trouble))
                 die(EXIT_WRONG_OR_FAILED, "%s", trouble.text);
         axes borrowed = grid;
-        if (!grid.algorithms.count)
-            borrowed.algorithms = algorithms;
-        if (!grid.algorithms.count || is_wanted(algorithms, grid.algorithms.items[0]))
+        if (!grid.algorithms.count) {
+            borrowed.algorithms = asked->algorithms;
+            borrowed.groups = asked->groups;
+        }
+        if (!grid.algorithms.count || is_asked_for(asked, grid.algorithms.items[0]))
             expand_grid(cells, &borrowed, i > 0);
         free_axes(&grid);
     }
@@ -92,7 +86,7 @@ int run_check(options *given)
     if (names_cases(&given->grid))
         expand_grid(&cells, &given->grid, false);
     else
-        expand_edge_grids(&cells, given->grid.algorithms);
+        expand_edge_grids(&cells, &given->grid);
     require_cells(&cells);
     require_room(&device, &cells);
 

@@ -1,6 +1,7 @@
 #include "harness/grid.h"
 
 #include "harness/catalog.h"
+#include "harness/plugin.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@ enum { DEFAULT_SEED = 1 };
 typedef struct {
     cell_list *cells;
     const axes *grid;
+    algorithm_list candidates;
     bool quiet;
     LIST(problem) said;
 } expansion;
@@ -25,24 +27,51 @@ static void say_skipped(expansion *state, const char *what, const char *reason)
         note("%s", line.text);
 }
 
-/* The algorithms asked for, or else all of them; NULL past the last. */
-static const gpusort_algorithm *candidate(const axes *grid, size_t index)
+static bool is_named(const axes *grid, const gpusort_algorithm *algorithm)
 {
-    if (grid->algorithms.count == 0)
-        return catalog_at(index);
-    return index < grid->algorithms.count ? grid->algorithms.items[index] : NULL;
+    bool named = false;
+    for (size_t i = 0; i < grid->algorithms.count; i++)
+        named |= grid->algorithms.items[i] == algorithm;
+    return named;
+}
+
+bool is_asked_for(const axes *grid, const gpusort_algorithm *algorithm)
+{
+    const unsigned groups = grid->algorithms.count || grid->groups ? grid->groups : GROUP_DEFAULT;
+    const unsigned own = (algorithm->bench_limit ? GROUP_DEFAULT : 0) | (plugin_of(algorithm) ? GROUP_PLUGINS : 0);
+    return (groups & own) || is_named(grid, algorithm);
+}
+
+/* Those of the groups, then those that were named, in that order. */
+static algorithm_list candidates_of(const axes *grid)
+{
+    algorithm_list all = {0};
+    /* NOLINTBEGIN(bugprone-sizeof-expression): the items are pointers */
+    for (size_t i = 0; catalog_at(i); i++)
+        if (is_asked_for(grid, catalog_at(i)) && !is_named(grid, catalog_at(i)))
+            APPEND(all, catalog_at(i));
+    for (size_t i = 0; i < grid->algorithms.count; i++)
+        APPEND(all, grid->algorithms.items[i]);
+    /* NOLINTEND(bugprone-sizeof-expression) */
+    return all;
+}
+
+static const gpusort_algorithm *candidate(const expansion *state, size_t index)
+{
+    return index < state->candidates.count ? state->candidates.items[index] : NULL;
 }
 
 static bool takes_part(expansion *state, const sort_case *subject, const gpusort_algorithm *algorithm)
 {
-    if (state->grid->algorithms.count == 0 && subject->count > algorithm->bench_limit)
+    const bool named = is_named(state->grid, algorithm);
+    if (!named && subject->count > algorithm->bench_limit)
         return false;
     const gpusort_job job = job_of(subject, algorithm);
     const char *refusal = gpusort_refusal(&job);
     /* That a sort is only for segments, or only for whole arrays, is no news unless it was asked for. */
     const bool out_of_place =
         job.segments ? !(algorithm->flags & GPUSORT_SEGMENTS) : algorithm->flags & GPUSORT_ONLY_SEGMENTS;
-    if (refusal && (state->grid->algorithms.count || !out_of_place))
+    if (refusal && (named || !out_of_place))
         say_skipped(state, algorithm->name, refusal);
     return !refusal;
 }
@@ -57,7 +86,7 @@ static void add_cell(expansion *state, sort_case subject, size_t count, const gp
     }
     grid_cell cell = {.subject = subject};
     const gpusort_algorithm *algorithm;
-    for (size_t i = 0; (algorithm = candidate(state->grid, i)); i++)
+    for (size_t i = 0; (algorithm = candidate(state, i)); i++)
         if ((!only || algorithm == only) && takes_part(state, &subject, algorithm))
             APPEND(cell.algorithms, algorithm); /* NOLINT(bugprone-sizeof-expression): the items are pointers */
     if (cell.algorithms.count)
@@ -70,7 +99,7 @@ static void add_edge_sizes(expansion *state, sort_case subject)
     for (size_t i = 0; i < LENGTH_OF(for_all); i++)
         add_cell(state, subject, for_all[i], NULL);
     const gpusort_algorithm *algorithm;
-    for (size_t i = 0; !case_refusal(&subject) && (algorithm = candidate(state->grid, i)); i++) {
+    for (size_t i = 0; !case_refusal(&subject) && (algorithm = candidate(state, i)); i++) {
         const gpusort_job job = job_of(&subject, algorithm);
         size_t threshold;
         for (unsigned j = 0; algorithm->threshold && (threshold = algorithm->threshold(&job, j)); j++)
@@ -105,7 +134,7 @@ static bool case_at(const axes *grid, size_t index, sort_case *subject)
 
 void expand_grid(cell_list *cells, const axes *grid, bool quiet)
 {
-    expansion state = {.cells = cells, .grid = grid, .quiet = quiet};
+    expansion state = {.cells = cells, .grid = grid, .candidates = candidates_of(grid), .quiet = quiet};
     sort_case subject;
     for (size_t index = 0; case_at(grid, index, &subject); index++) {
         for (size_t i = 0; i < grid->counts.count; i++)
@@ -113,6 +142,7 @@ void expand_grid(cell_list *cells, const axes *grid, bool quiet)
         if (grid->counts.count == 0)
             add_edge_sizes(&state, subject);
     }
+    free(state.candidates.items);
     free(state.said.items);
 }
 
@@ -132,7 +162,8 @@ void free_cells(cell_list *cells)
 sort_case single_case(const axes *grid)
 {
     sort_case subject;
-    if (case_at(grid, 1, &subject) || grid->counts.count > 1 || grid->algorithms.count > 1 || grid->seeds.count > 1)
+    if (case_at(grid, 1, &subject) || grid->counts.count > 1 || grid->algorithms.count > 1 || grid->groups ||
+        grid->seeds.count > 1)
         die(EXIT_BAD_INPUT, "only bench and check take lists; give one value for each option");
     case_at(grid, 0, &subject);
     subject.count = grid->counts.count ? grid->counts.items[0] : 0;

@@ -10,6 +10,9 @@ typedef struct {
 
 typedef LIST(grid_cell) cell_list;
 
+/* Whether --algo includes the algorithm, by name, through a group or by default. */
+bool is_asked_for(const axes *grid, const gpusort_algorithm *algorithm);
+
 /* Appends the cells, and says on stderr what is skipped, unless `quiet`. With no sizes, each algorithm gets the sizes
  * on both sides of its thresholds. */
 void expand_grid(cell_list *cells, const axes *grid, bool quiet);

@@ -1,6 +1,8 @@
 #include "harness/catalog.h"
 #include "harness/commands.h"
 
+#include "harness/plugin.h"
+#include "harness/text.h"
 #include <stdio.h>
 
 static void list_generators(const char *title, const generator_name *names)
@@ -17,8 +19,11 @@ static void list_generators(const char *title, const generator_name *names)
 int run_list(void)
 {
     puts("Algorithms (--algo)");
-    for (size_t i = 0; catalog_at(i); i++)
-        printf("  %-20s %s\n", catalog_at(i)->name, catalog_at(i)->summary);
+    for (size_t i = 0; catalog_at(i); i++) {
+        printf("  %-20s ", catalog_at(i)->name);
+        write_printable(stdout, catalog_at(i)->summary);
+        puts(plugin_of(catalog_at(i)) ? " (plug-in)" : "");
+    }
     list_generators("Distributions (--dist)", distribution_names);
     list_generators("Segments (--segments)", segment_names);
     return 0;

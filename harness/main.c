@@ -1,5 +1,6 @@
 #include "harness/commands.h"
 #include "harness/key_file.h"
+#include "harness/plugin.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -18,10 +19,15 @@ static int run(options *given)
 
 int main(int argc, char **argv)
 {
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size then reads as a full disk */
+    setvbuf(stderr, NULL, _IOLBF, 0); /* keeps a message in one piece */
+    signal(SIGXFSZ, SIG_IGN);         /* a limit on file size then reads as a full disk */
     options given;
     problem trouble;
     if (!parse_options(&given, argc, argv, &trouble))
+        die(EXIT_BAD_INPUT, "%s", trouble.text);
+    for (size_t i = 0; i < given.plugins.count; i++)
+        load_plugin(given.plugins.items[i]);
+    if (!resolve_algorithms(&given, &trouble))
         die(EXIT_BAD_INPUT, "%s", trouble.text);
     key_file input;
     if (given.input) {
@@ -33,6 +39,6 @@ int main(int argc, char **argv)
             APPEND(grid->counts, input.count);
     }
     const int status = run(&given);
-    free_axes(&given.grid);
+    free_options(&given);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "harness/options.h"
 
 #include <getopt.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -10,8 +11,10 @@ const char usage_text[] = "usage: sortbench list                    algorithms a
                           "       sortbench gen   [AXES] OUT        write the input that bench would sort\n"
                           "       sortbench sort  [AXES] IN OUT [--index-out FILE] [--offsets FILE]\n"
                           "\n"
+                          "  --plugin FILE     load further sorts from a shared library; may be repeated\n"
+                          "\n"
                           "Axes take comma-separated lists in bench and check:\n"
-                          "  --algo NAME       default: the main ones that apply\n"
+                          "  --algo NAME       default: the main ones that apply, and the plug-ins' sorts\n"
                           "  --type TYPE       u32 (default), i32, f32, u64, i64, f64\n"
                           "  --values TYPE     none (default), u32, u64; value i is i\n"
                           "  --order ORDER     asc (default), desc\n"
@@ -37,6 +40,8 @@ enum { DEFAULT_WARMUP = 3, MOST_RUNS = 1000 * 1000 };
 /* Clear of the characters that getopt_long returns. The order tells which commands take an option. */
 enum {
     AXIS = 256,
+    ALGO,
+    PLUGIN,
     HELP,
     INPUT,
     SHUFFLE,
@@ -52,50 +57,39 @@ enum {
 };
 
 static const struct option known[] = {
-    {"algo", required_argument, NULL, AXIS},
-    {"type", required_argument, NULL, AXIS},
-    {"values", required_argument, NULL, AXIS},
-    {"order", required_argument, NULL, AXIS},
-    {"n", required_argument, NULL, AXIS},
-    {"dist", required_argument, NULL, AXIS},
-    {"seed", required_argument, NULL, AXIS},
-    {"bits", required_argument, NULL, AXIS},
-    {"result", required_argument, NULL, AXIS},
-    {"segments", required_argument, NULL, AXIS},
-    {"input", required_argument, NULL, INPUT},
-    {"shuffle", no_argument, NULL, SHUFFLE},
-    {"index-out", required_argument, NULL, INDEX_OUT},
-    {"offsets", required_argument, NULL, OFFSETS},
-    {"help", no_argument, NULL, HELP},
-    {"samples", required_argument, NULL, SAMPLES},
-    {"warmup", required_argument, NULL, WARMUP},
-    {"same-seed", no_argument, NULL, SAME_SEED},
-    {"no-passes", no_argument, NULL, NO_PASSES},
-    {"transfers", no_argument, NULL, TRANSFERS},
-    {"warm-cache", no_argument, NULL, WARM_CACHE},
-    {"out", required_argument, NULL, OUT},
-    {0},
+    {"algo", required_argument, NULL, ALGO},       {"plugin", required_argument, NULL, PLUGIN},
+    {"type", required_argument, NULL, AXIS},       {"values", required_argument, NULL, AXIS},
+    {"order", required_argument, NULL, AXIS},      {"n", required_argument, NULL, AXIS},
+    {"dist", required_argument, NULL, AXIS},       {"seed", required_argument, NULL, AXIS},
+    {"bits", required_argument, NULL, AXIS},       {"result", required_argument, NULL, AXIS},
+    {"segments", required_argument, NULL, AXIS},   {"input", required_argument, NULL, INPUT},
+    {"shuffle", no_argument, NULL, SHUFFLE},       {"index-out", required_argument, NULL, INDEX_OUT},
+    {"offsets", required_argument, NULL, OFFSETS}, {"help", no_argument, NULL, HELP},
+    {"samples", required_argument, NULL, SAMPLES}, {"warmup", required_argument, NULL, WARMUP},
+    {"same-seed", no_argument, NULL, SAME_SEED},   {"no-passes", no_argument, NULL, NO_PASSES},
+    {"transfers", no_argument, NULL, TRANSFERS},   {"warm-cache", no_argument, NULL, WARM_CACHE},
+    {"out", required_argument, NULL, OUT},         {0},
 };
 
 static const struct {
     const char *name;
-    int files;
+    size_t files;
     const char *file_names;
 } commands[] = {
     [COMMAND_LIST] = {"list", 0, ""},  [COMMAND_BENCH] = {"bench", 0, ""},         [COMMAND_CHECK] = {"check", 0, ""},
     [COMMAND_GEN] = {"gen", 1, "OUT"}, [COMMAND_SORT] = {"sort", 2, "IN and OUT"}, [COMMAND_HELP] = {"help", 0, ""},
 };
 
-static bool parse_runs(const char *option, unsigned least, unsigned *runs, problem *trouble)
+static bool parse_runs(const char *option, const char *text, unsigned least, unsigned *runs, problem *trouble)
 {
     uint64_t number;
-    if (!parse_number(optarg, MOST_RUNS, &number) || number < least)
-        return complain(trouble, "--%s '%.80s': write a number from %u to %d", option, optarg, least, MOST_RUNS);
+    if (!parse_number(text, MOST_RUNS, &number) || number < least)
+        return complain(trouble, "--%s '%.80s': write a number from %u to %d", option, text, least, MOST_RUNS);
     *runs = (unsigned)number;
     return true;
 }
 
-static bool apply_option(options *parsed, const struct option *option, problem *trouble)
+static bool apply_option(options *parsed, const struct option *option, const char *value, problem *trouble)
 {
     if (option->val >= SAMPLES && parsed->command != COMMAND_BENCH)
         return complain(trouble, "--%s is only for bench", option->name);
@@ -103,36 +97,35 @@ static bool apply_option(options *parsed, const struct option *option, problem *
         return complain(trouble, "--%s is only for sort", option->name);
     if ((option->val == INPUT || option->val == SHUFFLE) && parsed->command == COMMAND_SORT)
         return complain(trouble, "--%s is not for sort, which takes IN as it is", option->name);
-    if (option->val != AXIS && option->has_arg && !*optarg)
+    if (option->val > ALGO && option->has_arg && !*value)
         return complain(trouble, "--%s is empty; give it a value", option->name);
     switch (option->val) {
-    case INPUT: parsed->input = optarg; break;
+    case ALGO: APPEND(parsed->algorithm_lists, value); break;
+    case PLUGIN: APPEND(parsed->plugins, value); break;
+    case INPUT: parsed->input = value; break;
     case SHUFFLE: parsed->grid.shuffled = true; break;
-    case INDEX_OUT: parsed->index_out = optarg; break;
-    case OFFSETS: parsed->offsets = optarg; break;
-    case AXIS: return parse_axis(&parsed->grid, option->name, optarg, trouble);
-    case SAMPLES: return parse_runs(option->name, 1, &parsed->timing.samples, trouble);
-    case WARMUP: return parse_runs(option->name, 0, &parsed->timing.warmup, trouble);
+    case INDEX_OUT: parsed->index_out = value; break;
+    case OFFSETS: parsed->offsets = value; break;
+    case AXIS: return parse_axis(&parsed->grid, option->name, value, trouble);
+    case SAMPLES: return parse_runs(option->name, value, 1, &parsed->timing.samples, trouble);
+    case WARMUP: return parse_runs(option->name, value, 0, &parsed->timing.warmup, trouble);
     case SAME_SEED: parsed->timing.same_seed = true; break;
     case NO_PASSES: parsed->timing.no_passes = true; break;
     case TRANSFERS: parsed->timing.transfers = true; break;
     case WARM_CACHE: parsed->timing.warm_cache = true; break;
-    default: parsed->out = optarg; break;
+    default: parsed->out = value; break;
     }
     return true;
 }
 
-static bool parse_command(options *parsed, const char *word, problem *trouble)
+static bool parse_command(options *parsed, const char *name, problem *trouble)
 {
-    parsed->command = COMMAND_HELP;
-    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
-        return true;
     for (size_t i = 0; i < LENGTH_OF(commands); i++)
-        if (strcasecmp(word, commands[i].name) == 0) {
+        if (strcasecmp(name, commands[i].name) == 0) {
             parsed->command = (command)i;
             return true;
         }
-    return complain(trouble, "'%.80s' is not a command; see sortbench --help", word);
+    return complain(trouble, "'%.80s' is not a command; see sortbench --help", name);
 }
 
 static bool check_input_options(const options *parsed, problem *trouble)
@@ -149,42 +142,89 @@ static bool check_input_options(const options *parsed, problem *trouble)
     return true;
 }
 
-bool parse_options(options *parsed, int argc, char **argv, problem *trouble)
-{
-    *parsed = (options){.timing.warmup = DEFAULT_WARMUP, .argc = argc, .argv = argv};
-    if (argc < 2)
-        return complain(trouble, "no command; see sortbench --help");
-    if (!parse_command(parsed, argv[1], trouble))
-        return false;
+typedef struct {
+    const struct option *option;
+    const char *value;
+} setting;
 
-    argc--, argv++;
+/* Options may stand anywhere among the other words, of which the first is the command. */
+typedef struct {
+    LIST(setting) settings;
+    word_list words;
+    bool asks_for_help;
+} command_line;
+
+static bool split_line(command_line *line, int argc, char **argv, problem *trouble)
+{
+    enum { PLAIN_WORD = 1 };
     optind = 0; /* starts getopt afresh */
-    for (int found, index;
-         parsed->command != COMMAND_HELP && (found = getopt_long(argc, argv, ":h", known, &index)) != -1;) {
+    for (int found, index; !line->asks_for_help && (found = getopt_long(argc, argv, "-:h", known, &index)) != -1;) {
         if (found == HELP || found == 'h')
-            parsed->command = COMMAND_HELP;
+            line->asks_for_help = true;
+        else if (found == PLAIN_WORD)
+            APPEND(line->words, optarg);
         else if (found == ':')
             return complain(trouble, "%.80s needs a value; see sortbench --help", argv[optind - 1]);
-        else if (found == '?' && optopt > 0 && optopt < AXIS)
+        else if (found == '?' && optopt != 0 && optopt < AXIS)
             return complain(trouble, "-%c is not an option: options start with two dashes; see sortbench --help",
                             optopt);
         else if (found == '?')
             return complain(trouble, "'%.80s' is not an option; see sortbench --help", argv[optind - 1]);
-        else if (!apply_option(parsed, &known[index], trouble))
-            return false;
+        else
+            APPEND(line->settings, ((setting){&known[index], optarg}));
     }
+    for (; optind < argc; optind++)
+        APPEND(line->words, argv[optind]);
+    return true;
+}
+
+static bool apply_line(options *parsed, const command_line *line, problem *trouble)
+{
+    const word *words = line->words.items;
+    if (line->words.count == 0)
+        return complain(trouble, "no command; see sortbench --help");
+    if (!parse_command(parsed, words[0], trouble))
+        return false;
     if (parsed->command == COMMAND_HELP)
         return true;
+    for (size_t i = 0; i < line->settings.count; i++)
+        if (!apply_option(parsed, line->settings.items[i].option, line->settings.items[i].value, trouble))
+            return false;
 
-    const int files = commands[parsed->command].files;
-    if (argc - optind > files)
-        return complain(trouble, "'%.80s' is unexpected; separate the values of a list with commas",
-                        argv[optind + files]);
-    if (argc - optind < files)
+    const size_t files = commands[parsed->command].files;
+    if (line->words.count > files + 1)
+        return complain(trouble, "'%.80s' is unexpected; separate the values of a list with commas", words[files + 1]);
+    if (line->words.count < files + 1)
         return complain(trouble, "%s needs %s", commands[parsed->command].name, commands[parsed->command].file_names);
     if (files)
-        parsed->out = argv[argc - 1];
+        parsed->out = words[files];
     if (files == 2)
-        parsed->input = argv[optind];
+        parsed->input = words[1];
     return check_input_options(parsed, trouble);
+}
+
+bool parse_options(options *parsed, int argc, char **argv, problem *trouble)
+{
+    *parsed = (options){.command = COMMAND_HELP, .timing.warmup = DEFAULT_WARMUP, .argc = argc, .argv = argv};
+    command_line line = {0};
+    const bool fine =
+        split_line(&line, argc, argv, trouble) && (line.asks_for_help || apply_line(parsed, &line, trouble));
+    free(line.settings.items);
+    free(line.words.items);
+    return fine;
+}
+
+bool resolve_algorithms(options *parsed, problem *trouble)
+{
+    for (size_t i = 0; i < parsed->algorithm_lists.count; i++)
+        if (!parse_axis(&parsed->grid, "algo", parsed->algorithm_lists.items[i], trouble))
+            return false;
+    return true;
+}
+
+void free_options(options *parsed)
+{
+    free_axes(&parsed->grid);
+    free(parsed->plugins.items);
+    free(parsed->algorithm_lists.items);
 }

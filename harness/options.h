@@ -11,17 +11,24 @@ typedef struct {
     bool same_seed, no_passes, transfers, warm_cache;
 } timing_options;
 
+typedef const char *word;
+typedef LIST(word) word_list;
+
 typedef struct {
     command command;
     axes grid;
     timing_options timing;
     const char *out; /* bench's folder, or the file to write */
     const char *input, *index_out, *offsets;
+    word_list plugins, algorithm_lists;
     int argc;
     char **argv;
 } options;
 
 extern const char usage_text[];
 
-/* The caller frees `parsed->grid`, whatever the outcome. */
+/* Touches no file. The caller frees the options, whatever the outcome. */
 bool parse_options(options *parsed, int argc, char **argv, problem *trouble);
+/* Reads the lists of --algo, which may name the sorts of plug-ins, and so must wait until those are loaded. */
+bool resolve_algorithms(options *parsed, problem *trouble);
+void free_options(options *parsed);

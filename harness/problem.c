@@ -1,6 +1,7 @@
 #include "harness/problem.h"
 
 #include "harness/progress.h"
+#include "harness/text.h"
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,8 +19,10 @@ static void print_line(const char *format, va_list arguments)
 {
     progress_clear();
     fflush(stdout);
+    char line[4 * sizeof(problem)];
+    vsnprintf(line, sizeof line, format, arguments);
     fputs("sortbench: ", stderr);
-    vfprintf(stderr, format, arguments);
+    write_printable(stderr, line);
     fputc('\n', stderr);
 }
 

@@ -1,5 +1,6 @@
 #include "harness/progress.h"
 
+#include "harness/text.h"
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -37,12 +38,15 @@ void progress_step(const char *what, double weight)
     if (terminal || now - state.last_logged >= LOG_INTERVAL_SECONDS) {
         progress_clear();
         fflush(stdout);
-        fprintf(stderr, "[%zu/%zu] %.50s", state.begun, state.steps, what);
+        char line[96];
+        snprintf(line, sizeof line, "[%zu/%zu] %.50s", state.begun, state.steps, what);
+        write_printable(stderr, line);
         if (state.done_weight > 0) {
             const int left = (int)((now - state.started) * (state.total_weight / state.done_weight - 1));
             fprintf(stderr, ", %d:%02d left", left / 60, left % 60);
         }
         fputs(terminal ? "" : "\n", stderr);
+        fflush(stderr);
         state.on_screen = terminal;
         state.last_logged = now;
     }
@@ -51,7 +55,9 @@ void progress_step(const char *what, double weight)
 
 void progress_clear(void)
 {
-    if (state.on_screen)
+    if (state.on_screen) {
         fputs("\r\033[K", stderr);
+        fflush(stderr);
+    }
     state.on_screen = false;
 }

@@ -2,6 +2,7 @@
 
 #include "harness/files.h"
 #include "harness/run_json.h"
+#include "harness/text.h"
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -19,19 +20,6 @@ typedef struct {
     const contender *entry;
     const summary *figures;
 } finished_case;
-
-void write_csv_text(FILE *file, const char *text)
-{
-    const bool formula = *text && strchr("=+-@\t\r", *text);
-    if (!formula && !strpbrk(text, ",;\"\r\n")) {
-        fputs(text, file);
-        return;
-    }
-    fputs(formula ? "\"'" : "\"", file);
-    for (; *text; text++)
-        fprintf(file, *text == '"' ? "\"%c" : "%c", *text);
-    fputc('"', file);
-}
 
 static void write_number(FILE *file, double number)
 {

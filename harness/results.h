@@ -16,6 +16,3 @@ void results_open(results *self, const options *given, const device_info *info);
 /* Adds one finished case to each file: all of its rows, or none. */
 void results_add(const results *self, const sort_case *subject, const contender *entry, const summary *figures);
 void results_close(results *self);
-
-/* Writes text as one CSV field that a spreadsheet will not take for a formula. */
-void write_csv_text(FILE *file, const char *text);

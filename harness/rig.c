@@ -2,6 +2,7 @@
 
 #include "algorithms/job.h"
 #include "harness/key_file.h"
+#include "harness/plugin.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -164,7 +165,9 @@ int rig_sort(rig *self, const gpusort_algorithm *algorithm)
     if (status != GPUSORT_OK)
         die(EXIT_WRONG_OR_FAILED, "%s failed on %s %s: %s", algorithm->name, count_text(job.count).text,
             case_label(&self->subject).text,
-            status == GPUSORT_DEVICE_ERROR ? device_last_error_text() : gpusort_status_text(status));
+            status != GPUSORT_DEVICE_ERROR ? gpusort_status_text(status)
+            : plugin_of(algorithm)         ? plugin_failure()
+                                           : device_last_error_text());
     return buffer;
 }
 

@@ -1,13 +1,23 @@
 #include "harness/run_json.h"
 
 #include "algorithms/cub/baselines.h"
+#include "harness/plugin.h"
+#include "harness/text.h"
+#include <inttypes.h>
 
-static void write_string(FILE *file, const char *text)
+static void write_plugins(FILE *file)
 {
-    fputc('"', file);
-    for (const unsigned char *letter = (const unsigned char *)text; *letter; letter++)
-        fprintf(file, *letter < ' ' || *letter == '"' || *letter == '\\' ? "\\u%04x" : "%c", *letter);
-    fputc('"', file);
+    const plugin *loaded;
+    for (size_t i = 0; (loaded = plugin_at(i)); i++) {
+        fputs(i ? ",\n    {\"path\": " : "\n    {\"path\": ", file);
+        write_json_text(file, loaded->path);
+        fprintf(file, ", \"digest\": \"h%016" PRIx64 "\", \"algorithms\": [", loaded->digest);
+        for (size_t j = 0; j < loaded->entry->count; j++) {
+            fputs(j ? ", " : "", file);
+            write_json_text(file, loaded->entry->algorithms[j].name);
+        }
+        fputs("]}", file);
+    }
 }
 
 static short_text cuda_version_text(int version)
@@ -37,7 +47,7 @@ void write_run_json(FILE *file, const char *run, const options *given, const dev
     fprintf(file, "{\n  \"format_version\": %d,\n", RESULT_FORMAT_VERSION);
     for (size_t i = 0; i < LENGTH_OF(texts); i++) {
         fprintf(file, "  \"%s\": ", texts[i][0]);
-        write_string(file, texts[i][1]);
+        write_json_text(file, texts[i][1]);
         fputs(",\n", file);
     }
     fprintf(file,
@@ -47,7 +57,9 @@ void write_run_json(FILE *file, const char *run, const options *given, const dev
             info->memory_bytes);
     for (int i = 0; i < given->argc; i++) {
         fputs(i ? ", " : "", file);
-        write_string(file, given->argv[i]);
+        write_json_text(file, given->argv[i]);
     }
+    fputs("],\n  \"plugins\": [", file);
+    write_plugins(file);
     fputs("]\n}\n", file);
 }

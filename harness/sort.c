@@ -1,5 +1,6 @@
 #include "harness/commands.h"
 #include "harness/key_file.h"
+#include "harness/plugin.h"
 #include "harness/rig.h"
 
 #include <libgen.h>
@@ -40,7 +41,10 @@ static void refuse_overlaps(const options *given)
 
 static const gpusort_algorithm *chosen_algorithm(const axes *grid, const sort_case *subject)
 {
-    const gpusort_algorithm *algorithm = grid->algorithms.count ? grid->algorithms.items[0] : gpusort_algorithm_at(0);
+    if (!grid->algorithms.count && plugin_algorithm_at(1))
+        die(EXIT_BAD_INPUT, "the plug-ins hold several sorts; choose one with --algo");
+    const gpusort_algorithm *unasked = plugin_algorithm_at(0) ? plugin_algorithm_at(0) : gpusort_algorithm_at(0);
+    const gpusort_algorithm *algorithm = grid->algorithms.count ? grid->algorithms.items[0] : unasked;
     const gpusort_job job = job_of(subject, algorithm);
     const char *refusal = algorithm->flags & GPUSORT_COPIES ? "it does not sort" : gpusort_refusal(&job);
     if (refusal)

@@ -1,6 +1,7 @@
 #include "harness/table.h"
 
 #include "harness/progress.h"
+#include "harness/text.h"
 #include <math.h>
 #include <stdio.h>
 
@@ -16,7 +17,10 @@ void print_table_header(const device_info *info)
 void print_table_row(const device_info *info, const sort_case *subject, const contender *entry, const summary *figures)
 {
     progress_clear();
-    printf(LEADING_COLUMNS, case_label(subject).text, count_text(subject->count).text, entry->algorithm->name);
+    problem leading;
+    complain(&leading, LEADING_COLUMNS, case_label(subject).text, count_text(subject->count).text,
+             entry->algorithm->name);
+    write_printable(stdout, leading.text);
     if (!figures) {
         puts("WRONG RESULT");
         return;

@@ -1,5 +1,6 @@
 #include "harness/results.h"
 
+#include "harness/text.h"
 #include <criterion/criterion.h>
 #include <math.h>
 

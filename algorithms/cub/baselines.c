@@ -88,6 +88,8 @@ static const gpusort_algorithm baselines[] = {
      GPUSORT_BASELINE | GPUSORT_SEGMENTS | GPUSORT_ONLY_SEGMENTS, SIZE_MAX,
      METHODS(cub_segmented_radix, refuse_unusual_segments)},
     {"cub-merge", "CUB's DeviceMergeSort", 0, SIZE_MAX, METHODS(cub_merge, refuse_unusual)},
+    {"cub-control", "the same call as cub: its speed-up shows what the method makes of no difference", GPUSORT_SEGMENTS,
+     0, METHODS(cub_radix, refuse_for_radix)},
     {"copy", "a device-to-device copy: the bandwidth ceiling", GPUSORT_COPIES | GPUSORT_SEGMENTS, SIZE_MAX, NULL,
      copy_scratch_bytes, copy_items, NULL},
 };

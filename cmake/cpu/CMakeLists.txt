@@ -10,12 +10,14 @@ endif()
 
 file(GLOB emulator_sources CONFIGURE_DEPENDS ${root}/device/cpu/*.c)
 add_library(cpu_common OBJECT ${library_sources} ${harness_sources} ${emulator_sources})
-target_link_libraries(cpu_common PUBLIC Threads::Threads m)
+target_link_libraries(cpu_common PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
+set_target_properties(cpu_common PROPERTIES C_VISIBILITY_PRESET default)
 add_build_info(cpu_common "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} ${CMAKE_BUILD_TYPE}")
 
 add_sort_objects(cpu sorts)
 add_executable(sortbench-cpu ${root}/harness/main.c ${sorts})
 target_link_libraries(sortbench-cpu PRIVATE cpu_common)
+target_link_options(sortbench-cpu PRIVATE -Wl,--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/exports.list)
 install(TARGETS sortbench-cpu OPTIONAL)
 
 if(SORTBENCH_TESTS)

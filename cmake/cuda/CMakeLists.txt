@@ -36,7 +36,7 @@ file(GLOB device_sources CONFIGURE_DEPENDS ${root}/device/cuda/*.c ${root}/devic
 add_executable(sortbench ${root}/harness/main.c ${harness_sources} ${device_sources} ${cub_objects})
 target_compile_definitions(sortbench PRIVATE HAVE_CUB)
 target_compile_options(sortbench PRIVATE "$<$<COMPILE_LANGUAGE:C>:-ffp-contract=off>")
-target_link_libraries(sortbench PRIVATE gpusort_static Threads::Threads m)
+target_link_libraries(sortbench PRIVATE gpusort_static Threads::Threads m ${CMAKE_DL_LIBS})
 if(TARGET CUDA::cupti)
   target_compile_definitions(sortbench PRIVATE HAVE_CUPTI)
   target_link_libraries(sortbench PRIVATE CUDA::cupti)

@@ -1,4 +1,4 @@
-# libgpusort, shared and static, with its header, CMake package and pkg-config file.
+# libgpusort, shared and static, with its CMake package and pkg-config file.
 add_sort_objects(cuda objects)
 add_library(cuda_host OBJECT ${library_sources} ${root}/device/cuda/queue.c)
 list(APPEND objects $<TARGET_OBJECTS:cuda_host>)
@@ -35,7 +35,6 @@ configure_file(gpusort.pc.in gpusort.pc @ONLY)
 
 install(TARGETS gpusort gpusort_static EXPORT gpusort-targets)
 install(EXPORT gpusort-targets NAMESPACE gpusort:: DESTINATION ${package_folder})
-install(FILES ${root}/algorithms/gpusort.h TYPE INCLUDE)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gpusort-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/gpusort-config-version.cmake
         DESTINATION ${package_folder})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gpusort.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -7,6 +7,8 @@
 
 enum { ALLOCATION_ALIGNMENT = 256 }; /* as cudaMalloc's */
 
+const bool device_is_emulated = true;
+
 static size_t physical_bytes(void)
 {
     return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);

@@ -4,6 +4,8 @@
 #include "device/cuda/check.h"
 #include <stdio.h>
 
+const bool device_is_emulated = false;
+
 void device_open(device_queue *queue, device_info *info)
 {
     *queue = (device_queue){0};

@@ -1,0 +1,177 @@
+#include "harness/plugin.h"
+
+#include "device/host.h"
+#include "harness/catalog.h"
+#include "harness/digest.h"
+#include "harness/files.h"
+#include "harness/text.h"
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { LONGEST_NAME = 64, MOST_THRESHOLDS = 64 };
+static const unsigned open_flags = GPUSORT_UNSTABLE | GPUSORT_SEGMENTS | GPUSORT_ONLY_SEGMENTS;
+
+/* The program sees `guarded`, whose methods call those of `own`. */
+typedef struct {
+    gpusort_algorithm guarded;
+    const gpusort_algorithm *own;
+    size_t source;
+} guarded_sort;
+
+typedef guarded_sort *guarded_ref;
+
+static LIST(plugin) plugins;
+static LIST(guarded_ref) sorts;
+static problem failure;
+
+/* The job as the plug-in sees it, which names the plug-in's own descriptor. */
+static gpusort_job own_job(const gpusort_job *job)
+{
+    gpusort_job own = *job;
+    own.algorithm = ((const guarded_sort *)job->algorithm)->own;
+    return own;
+}
+
+static const char *guarded_refusal(const gpusort_job *job)
+{
+    const gpusort_job own = own_job(job);
+    return own.algorithm->refusal ? own.algorithm->refusal(&own) : NULL;
+}
+
+static size_t guarded_scratch_bytes(const gpusort_job *job)
+{
+    const gpusort_job own = own_job(job);
+    const size_t bytes = own.algorithm->scratch_bytes(&own);
+    return LESSER(bytes, SIZE_MAX / 2); /* so that adding to it cannot wrap round to a size that fits */
+}
+
+static int guarded_call(const gpusort_job *job, int *result)
+{
+    const gpusort_job own = own_job(job);
+    int holder = *result;
+    const int error = own.algorithm->sort(&own, &holder);
+    if (error)
+        return !complain(&failure, "it returned error %d, %s", error, device_error_text(error));
+    if (holder != 0 && holder != 1)
+        return !complain(&failure, "it set *result to %d; set it to 0 or 1, the buffer that holds the output", holder);
+    *result = holder;
+    return 0;
+}
+
+static size_t guarded_threshold(const gpusort_job *job, unsigned index)
+{
+    const gpusort_job own = own_job(job);
+    return own.algorithm->threshold && index < MOST_THRESHOLDS ? own.algorithm->threshold(&own, index) : 0;
+}
+
+/* A name must survive --algo, which splits at commas, trims blanks and ignores letter case. */
+static bool check_name(const char *name, problem *trouble)
+{
+    const size_t length = name ? strnlen(name, LONGEST_NAME + 1) : 0;
+    if (length == 0)
+        return complain(trouble, "one of its sorts has no name; set `name`");
+    if (length > LONGEST_NAME || !is_printable(name) || strchr(name, ',') || name[0] == ' ' || name[length - 1] == ' ')
+        return complain(trouble,
+                        "'%.*s' cannot be a name; use up to %d bytes of printable UTF-8, with no comma and no blank at "
+                        "either end",
+                        LONGEST_NAME, name, LONGEST_NAME);
+    for (size_t i = 0; catalog_name_at(i); i++)
+        if (strcasecmp(name, catalog_name_at(i)) == 0) {
+            const plugin *owner = plugin_of(catalog_at(i));
+            return complain(trouble, "the name '%s' is taken by %s; rename the sort", name,
+                            owner ? owner->path : "sortbench");
+        }
+    return true;
+}
+
+static bool add_sort(const gpusort_algorithm *own, problem *trouble)
+{
+    if (!check_name(own->name, trouble))
+        return false;
+    if (!own->scratch_bytes || !own->sort)
+        return complain(trouble, "the `%s` method of %s is NULL; only `refusal` and `threshold` may be",
+                        own->sort ? "scratch_bytes" : "sort", own->name);
+    if (own->flags & ~open_flags)
+        return complain(trouble,
+                        "%s has the flags %u; use only GPUSORT_UNSTABLE, GPUSORT_SEGMENTS and GPUSORT_ONLY_SEGMENTS",
+                        own->name, own->flags);
+    guarded_ref added = resize(NULL, 1, sizeof *added);
+    *added = (guarded_sort){{own->name, own->summary ? own->summary : "", own->flags,
+                             own->bench_limit ? own->bench_limit : SIZE_MAX, guarded_refusal, guarded_scratch_bytes,
+                             guarded_call, guarded_threshold},
+                            own,
+                            plugins.count - 1};
+    APPEND(sorts, added); /* NOLINT(bugprone-sizeof-expression): the items are pointers */
+    return true;
+}
+
+static bool check_entry(const gpusort_plugin *entry, problem *trouble)
+{
+    if (!entry)
+        return complain(trouble, "it has no symbol gpusort_plugin_entry; end its source with GPUSORT_PLUGIN(sorts), "
+                                 "outside any namespace");
+    if (entry->abi != GPUSORT_PLUGIN_ABI)
+        return complain(
+            trouble, "it has ABI version %u, and this program has %d; rebuild it with this version's gpusort_plugin.h",
+            entry->abi, GPUSORT_PLUGIN_ABI);
+    if (entry->emulated && !device_is_emulated)
+        return complain(trouble, "it is built for the emulator; use sortbench-cpu");
+    if (!entry->emulated && device_is_emulated)
+        return complain(trouble, "it is built for CUDA, and this program runs the emulator; use sortbench, or if it "
+                                 "sorts host memory, rebuild it with -DGPUSORT_PLUGIN_EMULATED=1");
+    return (entry->algorithms && entry->count) || complain(trouble, "it lists no sorts");
+}
+
+static bool add_plugin(const char *path, const char *file, problem *trouble)
+{
+    struct stat status;
+    if (stat(file, &status) == 0 && !S_ISREG(status.st_mode))
+        return complain(trouble, "it is a folder, a pipe or a device; name a shared library");
+    void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return complain(trouble, "%s; name a shared library for this machine, and see that ldd -r finds all it needs",
+                        dlerror());
+    const gpusort_plugin *entry = dlsym(library, "gpusort_plugin_entry");
+    if (!check_entry(entry, trouble))
+        return false;
+    for (size_t i = 0; i < plugins.count; i++)
+        if (plugins.items[i].entry == entry)
+            return true;
+    APPEND(plugins, ((plugin){path, digest_file(file), entry}));
+    for (size_t i = 0; i < entry->count; i++)
+        if (!add_sort(&entry->algorithms[i], trouble))
+            return false;
+    return true;
+}
+
+void load_plugin(const char *path)
+{
+    char *file = format_text("%s%s", strchr(path, '/') ? "" : "./", path); /* or dlopen would search the system */
+    problem trouble;
+    if (!add_plugin(path, file, &trouble))
+        die(EXIT_BAD_INPUT, "cannot load the plug-in %s: %s", path, trouble.text);
+    free(file);
+}
+
+const plugin *plugin_at(size_t index)
+{
+    return index < plugins.count ? &plugins.items[index] : NULL;
+}
+
+const gpusort_algorithm *plugin_algorithm_at(size_t index)
+{
+    return index < sorts.count ? &sorts.items[index]->guarded : NULL;
+}
+
+const plugin *plugin_of(const gpusort_algorithm *algorithm)
+{
+    return algorithm && algorithm->sort == guarded_call ? plugin_at(((const guarded_sort *)algorithm)->source) : NULL;
+}
+
+const char *plugin_failure(void)
+{
+    return failure.text;
+}
