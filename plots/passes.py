@@ -5,38 +5,12 @@ import math
 import pandas as pd
 from matplotlib.figure import Figure
 
+from .steps import pass_times, short_name
 from .style import new_figure, series_in
 
 # Paul Tol's light scheme. These colours stand for a row's kernels, in order of their first launch.
 KERNEL_COLOURS = ["#77AADD", "#EE8866", "#EEDD88", "#FFAABB", "#99DDFF", "#44BB99", "#BBCC33", "#AAAA00"]
 FIXED_COLOURS = {"memset": "#BBBBBB", "copy": "#777777"}
-CUB_PASS = "DeviceRadixSortOnesweepKernel"
-
-
-def pass_times(rows: pd.DataFrame) -> list[tuple[str, float]]:
-    """The median time of each step of one case. Memsets come first, as one step. CUB splits a pass over a long input
-    into several launches, which are summed."""
-    medians = rows.groupby(["step", "name"])["ms"].median().reset_index()
-    steps = [(str(name), float(ms)) for name, ms in zip(medians["name"], medians["ms"], strict=True)]
-    clearing = [ms for name, ms in steps if name == "memset"]
-    merged = [("memset", sum(clearing))] if clearing else []
-
-    begin, end = (int(bit) for bit in rows["bits"].iloc[0].split(":")[:2])
-    launches_per_pass = max(1, sum(name == CUB_PASS for name, _ in steps) // max(1, math.ceil((end - begin) / 8)))
-    launches = 0
-    for name, ms in steps:
-        if name == CUB_PASS and launches % launches_per_pass:
-            merged[-1] = (name, merged[-1][1] + ms)
-        elif name != "memset":
-            merged.append((name, ms))
-        launches += name == CUB_PASS
-    return merged
-
-
-def short_name(name: str, algorithm: str) -> str:
-    for prefix in (f"{algorithm}_", "hybrid_", "DeviceRadixSort", "DeviceMergeSort"):
-        name = name.removeprefix(prefix)
-    return name.removesuffix("Kernel")
 
 
 def time_per_pass(rows: pd.DataFrame) -> Figure:

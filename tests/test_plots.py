@@ -3,10 +3,11 @@ import shutil
 import pandas as pd
 import pytest
 
+from plots.csv_file import BadResults
 from plots.figures import draw_all
-from plots.passes import CUB_PASS, pass_times
 from plots.rates import entropy_per_bit, throughput_by_count
-from plots.results import BadResults, load
+from plots.results import load
+from plots.steps import CUB_PASS, pass_times
 
 
 @pytest.fixture

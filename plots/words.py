@@ -1,0 +1,115 @@
+"""How cases are named and ordered, in figures and tables alike."""
+
+import math
+import re
+from collections.abc import Iterator
+
+import pandas as pd
+
+COPY = "copy"
+CONTROL = "cub-control"
+ORDER = [
+    *["auto", "hybrid", "onesweep", "prefix", "prefix-128", "prefix-256", "bitonic", "block"],
+    *["cub", CONTROL, "cub-merge", "cub-segmented-radix", "thrust"],
+]
+DEFAULTS = {"order": "asc", "segments": "none", "cache": "cold", "transfers": "no", "result": "any"}
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+ABSENT = "-"
+
+
+def printable(text: str) -> str:
+    """Spells out line breaks, terminal escapes and other control characters."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def plain_count(n: int) -> str:
+    """As on sortbench's command line."""
+    return f"2^{n.bit_length() - 1}" if n > 1 and n & (n - 1) == 0 else str(n)
+
+
+def count_text(n: int) -> str:
+    _, power, exponent = plain_count(n).partition("^")
+    return "2" + "".join(SUPERSCRIPTS[int(digit)] for digit in exponent) if power else f"{n:,}"
+
+
+def number_text(number: float, digits: int = 3) -> str:
+    """At least `digits` significant digits, and no exponent."""
+    if not math.isfinite(number):
+        return ABSENT
+    rounded = float(f"{number:.{digits}g}")
+    return f"{number:.{max(0, digits - 1 - math.floor(math.log10(abs(rounded))))}f}" if number else "0"
+
+
+def bytes_text(size: float) -> str:
+    if math.isnan(size):
+        return ABSENT
+    units = ["B", "KiB", "MiB", "GiB", "TiB"]
+    step = min(len(units) - 1, int(math.log2(max(size, 1))) // 10)
+    return f"{number_text(size / 1024**step)} {units[step]}" if step else f"{size:.0f} B"
+
+
+def speedup_text(speedup: float, low: float, high: float) -> str:
+    return number_text(speedup) + ("" if math.isnan(low) else f" [{number_text(low)}, {number_text(high)}]")
+
+
+def natural(text: str) -> list[tuple[str, int]]:
+    """A key that sorts few:16 before few:256."""
+    return [(letters, int(digits or 0)) for letters, digits in re.findall(r"([^0-9]*)([0-9]*)", text)]
+
+
+def algorithm_rank(algorithm: str) -> int:
+    """Ours, the baselines, plug-ins, and last the copy."""
+    return ORDER.index(algorithm) if algorithm in ORDER else len(ORDER) + (algorithm == COPY)
+
+
+def named_series(rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Each algorithm on each device. The name holds the device where there are several."""
+    several = rows["device"].nunique() > 1
+    parts = [part for _, part in rows.groupby(["algorithm", "device"])]
+    for part in sorted(parts, key=lambda part: algorithm_rank(part["algorithm"].iloc[0])):
+        algorithm, device = part["algorithm"].iloc[0], part["device"].iloc[0]
+        yield f"{algorithm}, {device}" if several else algorithm, part
+
+
+def workload_words(rows: pd.DataFrame) -> list[str]:
+    """What all the rows have in common, leaving out defaults."""
+    columns = ["type", "values", "dist", "bits", *DEFAULTS]
+    shared = {column: found.pop() for column in columns if len(found := set(rows[column].to_numpy())) == 1}
+    whole_keys = {f"0:{name[1:]}" for name in rows["type"].to_numpy()}
+    words = [f"{shared['type']} keys"] if "type" in shared else []
+    if shared.get("values", "none") != "none":
+        words.append(f"{shared['values']} values")
+    if "dist" in shared:
+        words.append(shared["dist"])
+    if "bits" in shared and {shared["bits"]} != whole_keys:
+        words.append(f"bits {shared['bits']}")
+    return words + [f"{key} {shared[key]}" for key, usual in DEFAULTS.items() if shared.get(key, usual) != usual]
+
+
+def workload_title(rows: pd.DataFrame) -> str:
+    size = [f"n = {count_text(int(rows['n'].iloc[0]))}"] if rows["n"].nunique() == 1 else []
+    return ", ".join(workload_words(rows) + size)
+
+
+def devices_text(rows: pd.DataFrame) -> str:
+    return " and ".join(sorted(rows["device"].unique()))
+
+
+def caveat(rows: pd.DataFrame) -> str:
+    """The warning that goes wherever these rows are shown. Empty if all of them were timed on a GPU."""
+    emulated = rows["timer"] == "emulator"
+    simulated = rows["device"].str.startswith("SIMULATED")
+    sources = [name for name, found in (("the CPU emulator", emulated), ("a simulator", simulated)) if found.any()]
+    if not sources:
+        return ""
+    if (emulated | simulated).all():
+        return f"Not GPU measurements: times from {' and '.join(sources)}"
+    return f"Not all GPU measurements: some times are from {' and '.join(sources)}"
+
+
+def in_order(cases: pd.DataFrame) -> pd.DataFrame:
+    """The cases in the order of a table, each with its `workload` in words."""
+    groups = [rows for _, rows in cases.groupby(["type", "values", "dist", "bits", *DEFAULTS])]
+    named = sorted(((", ".join(workload_words(rows)), rows) for rows in groups), key=lambda pair: natural(pair[0]))
+    rows = pd.concat([rows.assign(workload=name, place=place) for place, (name, rows) in enumerate(named)])
+    return rows.assign(rank=rows["algorithm"].map(algorithm_rank)).sort_values(["place", "n", "rank", "algorithm"])
