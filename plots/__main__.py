@@ -20,6 +20,13 @@ def run_draw(args: argparse.Namespace) -> int:
     return 0
 
 
+def run_report(args: argparse.Namespace) -> int:
+    from .report import write_report
+
+    print(printable(str(write_report(load(args.folders), args.out or args.folders[0] / "report"))))
+    return 0
+
+
 def run_compare(args: argparse.Namespace) -> int:
     old, new = Side("OLD", load([args.old]), args.old_device), Side("NEW", load([args.new]), args.new_device)
     comparison = compare(old, new, args.tolerance / 100)
@@ -50,6 +57,10 @@ def make_parser() -> argparse.ArgumentParser:
     )
     draw.add_argument("--out", type=Path, help="default: figures/ in the first folder")
     draw.set_defaults(run=run_draw)
+
+    report = commands.add_parser("report", parents=[reader], help="write one HTML page, PDF figures and LaTeX tables")
+    report.add_argument("--out", type=Path, help="default: report/ in the first folder")
+    report.set_defaults(run=run_report)
 
     versus = commands.add_parser("compare", help="say for each case whether NEW is faster, slower, the same or unclear")
     for side in ("old", "new"):

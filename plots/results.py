@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from .csv_file import BITS, COUNT, FLAG, NAME, NUMBER, NUMBER_OR_EMPTY, BadResults, Field, one_of, read_csv
+from .looks import looks_for
 from .words import plain_count
 
 FORMAT_VERSION = 1
@@ -73,8 +74,11 @@ class Results:
 
     @cached_property
     def finished(self) -> pd.DataFrame:
-        """A run is named for the time at which it began, so the newest come last."""
-        return pd.concat([run.cases for run in self.runs]).sort_values("run", kind="stable")
+        """A run is named for the time at which it began, so the newest come last. Each case has its algorithm's
+        `look`, which is thus the same in every figure."""
+        cases = pd.concat([run.cases for run in self.runs], ignore_index=True).sort_values("run", kind="stable")
+        looks = looks_for(cases["algorithm"])
+        return cases.assign(look=pd.Series([looks[name] for name in cases["algorithm"]], index=cases.index))
 
     @cached_property
     def summary(self) -> pd.DataFrame:

@@ -4,6 +4,8 @@ import math
 
 import pandas as pd
 
+from .words import COPY, named_series
+
 CUB_PASS = "DeviceRadixSortOnesweepKernel"
 NOT_KERNELS = ("memset", "copy")
 
@@ -50,3 +52,28 @@ def short_name(name: str, algorithm: str) -> str:
     family = "hybrid" if algorithm == "auto" else algorithm.partition("-")[0]
     short = name.removeprefix(f"{family}_")
     return name if short in ("", *NOT_KERNELS) else short
+
+
+def kernel_times(traced: pd.DataFrame) -> pd.DataFrame:
+    """A row for each kind of step of each series: its `kernel`, its `passes` and their total `ms`."""
+    return pd.DataFrame(
+        part.iloc[0].to_dict()
+        | {"series": series, "kernel": short_name(name, part["algorithm"].iloc[0])}
+        | {"name": name, "times": times, "passes": len(times), "ms": sum(times)}
+        for series, part in named_series(traced)
+        for name, times in by_name(pass_times(part)).items()
+    )
+
+
+def copy_shares(traced: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `kernel_times`, with the `share` of a copy's bandwidth that a kernel reaches if each of its passes
+    reads and writes all the data once. A pass of under half the copy's time cannot even have read it all, and is left
+    out. So are memsets and copies, and devices on which no copy was traced."""
+    kernels = kernel_times(traced)
+    copies = kernels[kernels["algorithm"] == COPY].groupby("device")["ms"].sum()
+    shares = []
+    for kernel in kernels[~kernels["name"].isin(NOT_KERNELS) & (kernels["algorithm"] != COPY)].to_dict("records"):
+        copy_ms = copies.get(kernel["device"], math.nan)
+        if long := [ms for ms in kernel["times"] if ms >= copy_ms / 2 > 0]:
+            shares.append(kernel | {"passes": len(long), "ms": sum(long), "share": copy_ms * len(long) / sum(long)})
+    return pd.DataFrame(shares)

@@ -1,34 +1,24 @@
-"""What all figures share: colours, labels and the files they go to."""
+"""What all figures share: their settings, titles and labels, and the files they go to."""
 
-import re
-import zlib
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import matplotlib as mpl
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.font_manager import findfont, get_font
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-# Okabe and Ito's palette, which colour-blind readers can tell apart. Markers differ too, for print in grey.
-KNOWN = {
-    "auto": ("#D55E00", "o"),
-    "hybrid": ("#E69F00", "D"),
-    "onesweep": ("#0072B2", "s"),
-    "prefix": ("#56B4E9", "^"),
-    "bitonic": ("#009E73", "v"),
-    "block": ("#CC79A7", "P"),
-    "cub": ("#000000", "X"),
-    "cub-merge": ("#666666", "x"),
-    "cub-segmented-radix": ("#666666", "+"),
-    "copy": ("#AAAAAA", "."),
-}
-OTHERS = [("#882255", "*"), ("#332288", "h"), ("#999933", "<"), ("#44AA99", ">")]  # from Paul Tol's muted scheme
-DASHES = ["-", "--", ":", "-."]
-DEFAULTS = {"order": "asc", "segments": "none", "cache": "cold", "transfers": "no", "result": "any"}
+from .words import caveat, devices_text, named_series, workload_title
+
+WIDTH_INCHES = 6.8  # two columns of a paper
+GREY = "#666666"
 
 mpl.rcParams.update(
     {
+        "font.family": "DejaVu Sans",
         "font.size": 9,
         "axes.titlesize": 9,
         "axes.grid": True,
@@ -37,66 +27,57 @@ mpl.rcParams.update(
         "axes.spines.right": False,
         "grid.color": "#E4E4E4",
         "legend.frameon": False,
+        "legend.fontsize": 8,
         "lines.markersize": 4.5,
         "lines.linewidth": 1.3,
         "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
+        "svg.hashsalt": "sortbench",  # the same results give the same file
         "text.parse_math": False,  # names from users stay text
+        "text.usetex": False,
     }
 )
 
 
-def look_of(algorithm: str) -> tuple[str, str]:
-    return KNOWN.get(algorithm) or OTHERS[zlib.crc32(algorithm.encode()) % len(OTHERS)]
+def drawable(text: str) -> str:
+    """Spells out the letters that the font lacks."""
+    font = get_font(findfont("DejaVu Sans"))
+    return "".join(letter if font.get_char_index(ord(letter)) else ascii(letter)[1:-1] for letter in text)
+
+
+def label_text(name: str, longest: int = 34) -> str:
+    """A long name loses its middle. A leading underscore would hide it from a legend."""
+    text = drawable(name)
+    if len(text) > longest:
+        text = f"{text[: longest // 2]}…{text[1 - longest // 2 :]}"
+    return f" {text}" if text.startswith("_") else text
+
+
+def device_dashes(index: int) -> Any:
+    return ["-", "--", ":", "-."][index] if index < 4 else (0, (2 * index, 2))
 
 
 def series_in(rows: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, dict[str, Any]]]:
     """Each algorithm on each device, in the legend's order, with its line's settings."""
-    devices = sorted(set(rows["device"]))
-    present = set(rows["algorithm"])
-    for algorithm in [*(name for name in KNOWN if name in present), *sorted(present - set(KNOWN))]:
-        for index, device in enumerate(devices):
-            part = rows[(rows["algorithm"] == algorithm) & (rows["device"] == device)]
-            colour, marker = look_of(algorithm)
-            label = f"{algorithm}, {device}" if len(devices) > 1 else algorithm
-            if not part.empty:
-                yield part, {"color": colour, "marker": marker, "linestyle": DASHES[index % 4], "label": label}
-
-
-def count_text(n: int) -> str:
-    if n > 1 and n & (n - 1) == 0:
-        return "2" + str(n.bit_length() - 1).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return f"{n:,}"
-
-
-def workload_words(rows: pd.DataFrame) -> list[str]:
-    """What all the rows have in common, leaving out defaults."""
-    first = rows.iloc[0]
-    shared = {column for column in rows if rows[column].nunique() == 1}
-    words = [f"{first['type']} keys"]
-    if first["values"] != "none":
-        words.append(f"{first['values']} values")
-    if "dist" in shared:
-        words.append(first["dist"])
-    if first["bits"] != f"0:{first['type'][1:]}":
-        words.append(f"bits {first['bits']}")
-    return words + [f"{key} {first[key]}" for key, usual in DEFAULTS.items() if key in shared and first[key] != usual]
+    devices = sorted(rows["device"].unique())
+    for name, part in named_series(rows):
+        look, device = part["look"].iloc[0], devices.index(part["device"].iloc[0])
+        line = {"color": look.colour, "marker": look.marker, "linestyle": device_dashes(device)}
+        yield part, line | {"markerfacecolor": "white" if device % 2 else look.colour, "label": label_text(name)}
 
 
 def new_figure(rows: pd.DataFrame, height: float = 3.6) -> Figure:
-    figure = Figure(figsize=(6.8, height), layout="constrained")
-    size = [f"n = {count_text(int(rows['n'].iloc[0]))}"] if rows["n"].nunique() == 1 else []
-    devices = " and ".join(sorted(set(rows["device"])))
-    warning = " (not GPU times)" if (rows["timer"] == "emulator").any() else ""
-    figure.suptitle(f"{', '.join(workload_words(rows) + size)}\n{devices}{warning}", fontsize=9, wrap=True)
+    """The title says what the rows have in common, and where their times come from."""
+    parts = [workload_title(rows), devices_text(rows), caveat(rows)]
+    lines = [line for part in parts for line in textwrap.wrap(drawable(part), 85)]
+    figure = Figure(figsize=(WIDTH_INCHES, height + 0.15 * (len(lines) - 2)), layout="constrained")
+    figure.suptitle("\n".join(lines), fontsize=9)
     return figure
 
 
-def file_stem(kind: str, rows: pd.DataFrame) -> str:
-    return re.sub(r"[^\w.]+", "-", " ".join([kind, *workload_words(rows)]))[:200]
-
-
-def save(figure: Figure, folder: Path, stem: str) -> Path:
+def save(figure: Figure, folder: Path, stem: str, preview: Path | IO[bytes], kind: str) -> None:
+    """Writes a PDF file to the folder, and a picture of the given kind to `preview`, a path or a stream."""
     folder.mkdir(parents=True, exist_ok=True)
+    ConstrainedLayoutEngine().execute(figure)
+    figure.set_layout_engine(None)  # or saving would lay the figure out again, which is most of its cost
     figure.savefig(folder / f"{stem}.pdf", metadata={"CreationDate": None})
-    figure.savefig(folder / f"{stem}.png", dpi=200)
-    return folder / f"{stem}.png"
+    figure.savefig(preview, format=kind, dpi=200, metadata={"Date": None})

@@ -15,6 +15,7 @@ ORDER = [
 DEFAULTS = {"order": "asc", "segments": "none", "cache": "cold", "transfers": "no", "result": "any"}
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 ABSENT = "-"
+WHOLE_KEY = "all"  # stands for `bits` where keys of several widths share a figure
 
 
 def printable(text: str) -> str:
@@ -81,7 +82,7 @@ def workload_words(rows: pd.DataFrame) -> list[str]:
         words.append(f"{shared['values']} values")
     if "dist" in shared:
         words.append(shared["dist"])
-    if "bits" in shared and {shared["bits"]} != whole_keys:
+    if "bits" in shared and shared["bits"] != WHOLE_KEY and {shared["bits"]} != whole_keys:
         words.append(f"bits {shared['bits']}")
     return words + [f"{key} {shared[key]}" for key, usual in DEFAULTS.items() if shared.get(key, usual) != usual]
 

@@ -1,39 +1,47 @@
-import shutil
-
 import pandas as pd
-import pytest
+from synthetic_runs import write_run
 
-from plots.csv_file import BadResults
-from plots.figures import draw_all
-from plots.rates import entropy_per_bit, throughput_by_count
+from plots.figures import FAMILIES, draw_all, named
+from plots.looks import looks_for
+from plots.rates import throughput_by_count
 from plots.results import load
 from plots.steps import CUB_PASS, pass_times
+from plots.sweeps import entropy_per_bit
 
 
-@pytest.fixture
-def run(small_run, tmp_path):
-    return shutil.copytree(small_run, tmp_path / "run")
+def exhibits(folder):
+    results = load([folder])
+    return {stem: exhibit for family in FAMILIES for stem, exhibit in named(family(results))}
 
 
-def rewrite(path, change, **settings):
-    change(pd.read_csv(path)).to_csv(path, index=False, **settings)
+def drawn(folder, stem):
+    exhibit = exhibits(folder)[stem]
+    return exhibit.figure(exhibit.rows)
 
 
-def test_every_kind_of_figure_is_drawn_as_png_and_pdf(run, tmp_path):
-    rewrite(run / "summary.csv", lambda table: table[table["dist"] == "uniform"].assign(speedup_vs_cub=1.5))
-    drawn = list(draw_all(load([run]), tmp_path))
-    assert [path.stem for path in drawn] == [f"{kind}-u32-keys-uniform" for kind in ("throughput", "speedup", "passes")]
-    assert all(path.with_suffix(".pdf").read_bytes().startswith(b"%PDF") for path in drawn)
+def test_figures_are_drawn_as_png_and_pdf(tmp_path):
+    write_run(tmp_path, [{"n": n, "speedup": 1.5, "steps": [("sort", 1)]} for n in (512, 1024)])
+    paths = list(draw_all(load([tmp_path]), tmp_path))
+    assert {f"{kind}-u32-keys-uniform" for kind in ("throughput", "speedup", "passes")} <= {path.stem for path in paths}
+    assert all(path.read_bytes().startswith(b"\x89PNG") for path in paths)
+    assert all(path.with_suffix(".pdf").read_bytes().startswith(b"%PDF") for path in paths)
 
 
-def test_the_emulator_gets_no_speed_up_figure(small_run, tmp_path):
-    kinds = {path.stem.split("-")[0] for path in draw_all(load([small_run]), tmp_path)}
-    assert kinds == {"throughput", "passes", "entropy"}
+def test_the_emulator_gets_no_speed_up_figure(small_run):
+    assert {stem.split("-")[0] for stem in exhibits(small_run)} == {
+        "throughput",
+        "passes",
+        "entropy",
+        "bandwidth",
+        "scratch",
+    }
 
 
 def test_segment_lengths_get_a_figure(sortbench, tmp_path):
     sortbench("bench", "--n", 999, "--segments", "fixed:8,fixed:64,uniform:9", "--samples", 1, "--out", tmp_path)
-    assert "segments-u32-keys-uniform" in [path.stem for path in draw_all(load([tmp_path]), tmp_path)]
+    found = exhibits(tmp_path)
+    assert set(found["segments-u32-keys-uniform"].rows["segments"]) == {"fixed:8", "fixed:64"}
+    assert set(found["mixed-segments-u32-keys-uniform-segments-uniform-9"].rows["segments"]) == {"uniform:9"}
 
 
 def test_a_figure_shows_the_summarys_rates_and_names_the_emulator(small_run):
@@ -44,39 +52,6 @@ def test_a_figure_shows_the_summarys_rates_and_names_the_emulator(small_run):
     assert "emulator" in figure.texts[0].get_text()
 
 
-def test_the_newest_run_of_each_case_wins(small_run, run):
-    rewrite(run / "summary.csv", lambda table: table.query("n == 512").assign(run="29990101T000000.000Z", median_ms=7))
-    summary = load([run, small_run]).summary
-    assert len(summary) == len(load([small_run]).summary)
-    assert ((summary["median_ms"] == 7) == (summary["n"] == 512)).all()
-
-
-def test_a_file_that_a_spreadsheet_saved_reads_the_same(small_run, run):
-    rewrite(run / "summary.csv", lambda t: t, sep=";", decimal=",", encoding="utf-8-sig", lineterminator="\r\n")
-    pd.testing.assert_frame_equal(load([run]).summary, load([small_run]).summary)
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        (lambda table: table.drop(columns="median_ms"), "lacks the column median_ms"),
-        (lambda table: table.assign(n="2.68E+08"), "line 2: n is '2.68E"),
-        (lambda table: table.assign(algorithm=""), "line 2: algorithm is empty"),
-        (lambda table: table.assign(q1_ms="soon"), "q1_ms is 'soon'"),
-    ],
-)
-def test_a_damaged_file_is_refused_with_the_cause(run, change, cause):
-    rewrite(run / "summary.csv", change)
-    with pytest.raises(BadResults, match=cause):
-        load([run])
-
-
-def test_a_later_format_is_refused(run):
-    (run / "run.json").write_text('{"format_version": 2}')
-    with pytest.raises(BadResults, match="format version 2"):
-        load([run])
-
-
 def test_cubs_launches_are_summed_into_passes():
     names = ["memset", "Histogram", *["memset", CUB_PASS] * 8]
     rows = pd.DataFrame({"step": range(len(names)), "name": names, "ms": 1.0, "bits": "0:32"})
@@ -85,3 +60,47 @@ def test_cubs_launches_are_summed_into_passes():
 
 def test_entropies_are_the_published_ones():
     assert [round(entropy_per_bit(f"entropy:{q}"), 3) for q in range(1, 6)] == [1, 0.811, 0.544, 0.337, 0.201]
+
+
+def test_no_two_algorithms_share_a_look():
+    looks = looks_for(f"mine-{i}" for i in range(40))
+    assert len(set(looks.values())) == len(looks) > 40
+
+
+def test_a_plug_in_keeps_its_look_beside_other_sorts():
+    assert looks_for(["mine"])["mine"] == looks_for(["auto", "mine", "thrust"])["mine"]
+
+
+def test_two_gpus_share_a_figure_and_each_l2_is_marked_where_the_input_fills_it(tmp_path):
+    for device, l2_bytes in (("A", 2**20), ("B", 2**22)):
+        cases = [{"n": n, "values": "u32"} for n in (2**15, 2**20)]
+        write_run(tmp_path / device, cases, device=device, l2_bytes=l2_bytes)
+    lines = drawn(tmp_path, "throughput-u32-keys-u32-values-uniform").axes[0].lines
+    assert [line.get_label() for line in lines[:2]] == ["auto, A", "auto, B"]
+    assert lines[0].get_color() == lines[1].get_color()
+    assert lines[0].get_linestyle() != lines[1].get_linestyle()
+    assert [line.get_xdata()[0] for line in lines[2:]] == [2**17, 2**19]
+
+
+def test_the_control_has_a_panel_of_its_own(tmp_path):
+    speedups = {"auto": 2, "cub-control": 1.01}
+    write_run(tmp_path, [{"algorithm": name, "speedup": speedup} for name, speedup in speedups.items()])
+    panels = drawn(tmp_path, "speedup-u32-keys-uniform").axes
+    assert [{axes.lines[1].get_label(): axes.lines[1].get_ydata()[0]} for axes in panels] == [
+        {"auto": 2},
+        {"cub-control": 1.01},
+    ]
+
+
+def test_bandwidth_is_the_copys_time_over_a_passs_and_leaves_out_short_steps(tmp_path):
+    steps = [("memset", 3), ("count", 0.8), ("scan", 0.001), ("move", 2), ("move", 0), ("move", 6)]
+    write_run(tmp_path, [{"algorithm": "mine", "steps": steps}, {"algorithm": "copy", "steps": [("copy", 0.5)] * 2}])
+    rows = exhibits(tmp_path)["bandwidth-u32-keys-uniform"].rows
+    assert rows[["kernel", "passes", "share"]].to_numpy().tolist() == [["count", 1, 1.25], ["move", 2, 0.25]]
+
+
+def test_names_that_differ_only_in_punctuation_get_files_of_their_own(tmp_path):
+    write_run(tmp_path, [{"dist": dist} for dist in ("file:a+b", "file:A&b", "file:../" + "鍵" * 200)])
+    stems = [stem for stem in exhibits(tmp_path) if stem.startswith("throughput")]
+    assert len({stem.lower() for stem in stems}) == 3
+    assert all("/" not in stem and len(stem.encode()) < 250 for stem in stems)

@@ -1,0 +1,96 @@
+import shutil
+
+import pandas as pd
+import pytest
+from synthetic_runs import write_run
+
+from plots.csv_file import BadResults
+from plots.results import load
+from plots.stats import stats_lines
+
+FILES = ["summary.csv", "samples.csv", "passes.csv"]
+
+
+@pytest.fixture
+def run(small_run, tmp_path):
+    return shutil.copytree(small_run, tmp_path / "run")
+
+
+def rewrite(path, change, **settings):
+    change(pd.read_csv(path)).to_csv(path, index=False, **settings)
+
+
+def read_all(*folders):
+    """A text that rests on all three files."""
+    return list(stats_lines(load(folders)))
+
+
+def test_the_newest_run_of_each_case_wins(small_run, run):
+    rewrite(run / "summary.csv", lambda table: table.query("n == 512").assign(run="29990101T000000.000Z", median_ms=7))
+    summary = load([run, small_run]).summary
+    assert len(summary) == len(load([small_run]).summary)
+    assert ((summary["median_ms"] == 7) == (summary["n"] == 512)).all()
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_that_a_spreadsheet_saved_reads_the_same(small_run, run, name):
+    rewrite(run / name, lambda t: t[::-1], sep=";", decimal=",", encoding="utf-8-sig", lineterminator="\r\n")
+    header, *lines = (run / name).read_bytes().splitlines()
+    (run / name).write_bytes(b"\r\n".join([header, b"", b";" * header.count(b";"), *lines]))
+    assert read_all(run) == read_all(small_run)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda table: table.drop(columns="median_ms"), "lacks the column median_ms"),
+        (lambda table: table.assign(n="2.68E+08"), "line 2: n is '2.68E"),
+        (lambda table: table.assign(algorithm=""), "line 2: algorithm is empty"),
+        (lambda table: table.assign(bits="00:32:00"), "takes it for a time"),
+        (lambda table: table.assign(q1_ms="soon"), "q1_ms is 'soon'"),
+    ],
+)
+def test_a_damaged_file_is_refused_with_the_cause(run, change, cause):
+    rewrite(run / "summary.csv", change)
+    with pytest.raises(BadResults, match=cause):
+        load([run])
+
+
+def test_a_later_format_is_refused(run):
+    (run / "run.json").write_text('{"format_version": 2}')
+    with pytest.raises(BadResults, match="format version 2"):
+        load([run])
+
+
+def test_missing_samples_are_refused(run):
+    rewrite(run / "samples.csv", lambda table: table[1:])
+    with pytest.raises(BadResults, match="holds 1 of the 2 samples"):
+        read_all(run)
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("cut_after", [b'"', b'"\xc3', b"0:3", b"1024,any,", b",1e-"])
+def test_a_killed_run_reads_without_its_unfinished_case(tmp_path, name, cut_after):
+    unfinished = {"algorithm": "\u00e9,", "times": [1e-5], "steps": [("sort", 1e-5)]}
+    whole = write_run(tmp_path / "whole", [{}])
+    killed = write_run(tmp_path / "killed", [{}, unfinished])
+    data = (killed / name).read_bytes()
+    (killed / name).write_bytes(data[: data.index(cut_after, data.rindex(b"\n", 0, -1)) + len(cut_after)])
+    if name != "summary.csv":
+        shutil.copy(whole / "summary.csv", killed)
+    assert read_all(killed) == read_all(whole)
+
+
+def test_a_resumed_runs_rows_win_over_leftovers(tmp_path):
+    left, finished = {"times": [9] * 5, "steps": [("sort", 9)]}, {"times": [1, 2, 3], "steps": [("sort", 2)]}
+    whole = write_run(tmp_path / "whole", [finished], run="2")
+    same_folder = write_run(tmp_path / "same", [left, finished], run="2")
+    shutil.copy(whole / "summary.csv", same_folder)
+    later = write_run(tmp_path / "later", [left], run="3")
+    (later / "summary.csv").write_text("run,dev")
+    assert read_all(same_folder) == read_all(whole, later) == read_all(whole)
+
+
+def test_a_name_loses_the_apostrophe_that_guards_it_and_its_control_characters_are_spelled_out(tmp_path):
+    write_run(tmp_path, [{"algorithm": name} for name in ("'=sum", "'tis", "a\x1b[2J\nb")])
+    assert list(load([tmp_path]).summary["algorithm"]) == ["=sum", "'tis", r"a\x1b[2J\nb"]
