@@ -7,6 +7,7 @@ BEGIN_C
 
 typedef struct {
     char name[256];
+    char uuid[16];
     bool emulated;
     int architecture; /* 90 for sm_90 */
     int multiprocessors;
@@ -27,7 +28,14 @@ void device_close(device_queue *queue);
 /* Returns once the stream is idle, with the queue's error. */
 int device_wait(device_queue *queue);
 
-/* The cause of the latest failed call, also one that a library made. */
+/* The same for every stream of the device. */
+int device_wait_for_all(device_queue *queue);
+
+/* Calls `enqueue` while the stream throws its work away. Returns whether that call succeeded, and every stream that it
+ * forked was joined again. The emulator, where no work can be elsewhere, makes no call and returns true. */
+bool device_discard_work(device_queue *queue, bool (*enqueue)(void *), void *argument);
+
+/* The cause of the latest failed call, also one that a library made. It is then forgotten. */
 const char *device_last_error_text(void);
 
 size_t device_free_bytes(device_queue *queue);

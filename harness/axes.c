@@ -18,6 +18,11 @@ static bool contains(const void *items, size_t count, const void *item, size_t i
     return false;
 }
 
+bool lists_algorithm(const algorithm_list *list, const gpusort_algorithm *algorithm)
+{
+    return contains(list->items, list->count, &algorithm, sizeof(algorithm_ref));
+}
+
 #define ADD_ONCE(list, item)                                              \
     do {                                                                  \
         if (!contains((list).items, (list).count, &(item), sizeof(item))) \

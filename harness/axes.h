@@ -8,6 +8,8 @@ typedef LIST(algorithm_ref) algorithm_list;
 typedef LIST(unsigned) choice_list; /* indices into a list of names */
 typedef LIST(size_t) count_list;
 
+bool lists_algorithm(const algorithm_list *list, const gpusort_algorithm *algorithm);
+
 /* An empty list stands for its default. */
 typedef struct {
     algorithm_list algorithms;

@@ -11,36 +11,58 @@ static double weight_of(const grid_cell *cell, const device_info *info)
     return (double)cell->algorithms.count * ((double)cell->subject.count + (info->emulated ? 1 << 16 : 1 << 24));
 }
 
-static void announce(const grid_cell *cell, const device_info *info)
-{
-    problem line;
-    complain(&line, "%s %s", count_text(cell->subject.count).text, case_label(&cell->subject).text);
-    progress_step(line.text, weight_of(cell, info));
-}
+typedef struct {
+    double sorting_ms;
+    bool any_wrong;
+} outcome;
 
-/* Returns whether every result was right. */
-static bool bench_cell(bench_setup *setup, const results *files, const grid_cell *cell)
+static void bench_cell(bench_setup *setup, const results *files, const grid_cell *cell, outcome *so_far)
 {
     const device_info *info = &setup->device->info;
     contender_list all = measure_cell(setup, cell);
-    bool right = true;
+    summary *figures = resize(NULL, all.count, sizeof *figures);
+    for (size_t i = 0; i < all.count; i++)
+        figures[i] = all.items[i].wrong ? (summary){0} : summarise(&cell->subject, &all.items[i], &all);
+    results_add(files, &cell->subject, &all, figures);
     for (size_t i = 0; i < all.count; i++) {
         const contender *entry = &all.items[i];
-        right &= !entry->wrong;
-        if (entry->wrong) {
-            print_table_row(info, &cell->subject, entry, NULL);
-            continue;
-        }
-        const summary figures = summarise(&cell->subject, entry, &all);
-        results_add(files, &cell->subject, entry, &figures);
-        print_table_row(info, &cell->subject, entry, &figures);
-        if (figures.throttled)
+        so_far->any_wrong |= entry->wrong;
+        so_far->sorting_ms += (double)entry->runs * figures[i].ms.median;
+        print_table_row(info, &cell->subject, entry, &figures[i]);
+        if (figures[i].throttled)
             note("every sample of %s ran below 75%% of the nominal %d MHz; check the GPU's cooling and power limit",
                  entry->algorithm->name, info->sm_mhz);
     }
     fflush(stdout);
+    free(figures);
     free_contenders(&all);
-    return right;
+}
+
+static int bench_cells(gpu *device, const options *given, results *files, const cell_list *cells)
+{
+    bench_setup setup = {.device = device,
+                         .watch = stopwatch_create(&device->queue, &device->info),
+                         .timing = given->timing,
+                         .seed = first_seed(&given->grid)};
+    require_room(device, cells);
+    results_open(files, given);
+
+    double total_weight = 0;
+    for (size_t i = 0; i < cells->count; i++)
+        total_weight += weight_of(&cells->items[i], &device->info);
+    print_table_header(&device->info);
+    progress_start(cells->count, total_weight);
+    const double started = seconds_now();
+    outcome so_far = {0};
+    for (const grid_cell *cell = cells->items; cell < cells->items + cells->count; cell++) {
+        progress_step(sized_label(&cell->subject).text, weight_of(cell, &device->info));
+        bench_cell(&setup, files, cell, &so_far);
+    }
+    print_table_footer(seconds_now() - started, so_far.sorting_ms / 1e3, files->folder);
+
+    free(setup.escapers.items);
+    stopwatch_destroy(setup.watch);
+    return so_far.any_wrong ? EXIT_WRONG_OR_FAILED : EXIT_SUCCESS;
 }
 
 int run_bench(options *given)
@@ -55,27 +77,18 @@ int run_bench(options *given)
     cell_list cells = {0};
     expand_grid(&cells, &given->grid, false);
     require_cells(&cells);
-    bench_setup setup = {&device, stopwatch_create(&device.queue, &device.info), given->timing,
-                         first_seed(&given->grid)};
-    require_room(&device, &cells);
     results files;
-    results_open(&files, given, &device.info);
+    results_plan(&files, given, &device.info);
+    if (given->resume)
+        drop_finished_cells(&cells, files.identity, files.parent);
 
-    double total_weight = 0;
-    for (size_t i = 0; i < cells.count; i++)
-        total_weight += weight_of(&cells.items[i], &device.info);
-    print_table_header(&device.info);
-    progress_start(cells.count, total_weight);
-    bool right = true;
-    for (size_t i = 0; i < cells.count; i++) {
-        announce(&cells.items[i], &device.info);
-        right &= bench_cell(&setup, &files, &cells.items[i]);
-    }
-    printf("\nResults: %s\n", files.folder);
-
+    int status = EXIT_SUCCESS;
+    if (cells.count)
+        status = bench_cells(&device, given, &files, &cells);
+    else
+        printf("Nothing is left to run in %s\n", files.parent);
     results_close(&files);
-    stopwatch_destroy(setup.watch);
     free_cells(&cells);
     device_close(&device.queue);
-    return right ? EXIT_SUCCESS : EXIT_WRONG_OR_FAILED;
+    return status;
 }

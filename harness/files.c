@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,8 +16,7 @@ char *format_text(const char *format, ...)
     va_start(arguments, format);
     vfprintf(open_text(&buffer), format, arguments);
     va_end(arguments);
-    fclose(buffer.stream);
-    return buffer.text;
+    return close_text(&buffer);
 }
 
 bool make_folders(char *path)
@@ -39,7 +37,15 @@ FILE *open_text(text_buffer *buffer)
     return buffer->stream;
 }
 
-static bool write_all(int descriptor, const char *bytes, size_t count)
+char *close_text(text_buffer *buffer)
+{
+    const bool whole = !ferror(buffer->stream);
+    if (fclose(buffer->stream) != 0 || !whole)
+        die(EXIT_WRONG_OR_FAILED, "the host is out of memory");
+    return buffer->text;
+}
+
+bool write_all(int descriptor, const char *bytes, size_t count)
 {
     while (count > 0) {
         const ssize_t written = write(descriptor, bytes, count);
@@ -49,34 +55,6 @@ static bool write_all(int descriptor, const char *bytes, size_t count)
         count -= (size_t)written;
     }
     return true;
-}
-
-static bool append_text(const char *path, const char *header, const char *text, size_t bytes)
-{
-    const int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    if (descriptor < 0)
-        return false;
-    const off_t before = lseek(descriptor, 0, SEEK_END);
-    if ((before > 0 || write_all(descriptor, header, strlen(header))) && write_all(descriptor, text, bytes))
-        return close(descriptor) == 0;
-    const int cause = errno;
-    if ((before > 0 ? ftruncate(descriptor, before) : unlink(path)) != 0)
-        note("%s ends in an unfinished row", path);
-    close(descriptor);
-    errno = cause;
-    return false;
-}
-
-bool append_whole(const char *path, const char *header, text_buffer *buffer)
-{
-    sigset_t every, earlier;
-    sigfillset(&every);
-    pthread_sigmask(SIG_BLOCK, &every, &earlier);
-    const bool fine =
-        fclose(buffer->stream) == 0 && (buffer->bytes == 0 || append_text(path, header, buffer->text, buffer->bytes));
-    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
-    free(buffer->text);
-    return fine;
 }
 
 static _Noreturn void fail_output(const output_file *self, int status)

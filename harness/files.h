@@ -17,8 +17,10 @@ typedef struct {
 } text_buffer;
 
 FILE *open_text(text_buffer *buffer);
-/* Appends all of the buffer or none, behind `header` if the file is new, and frees it. Empty text makes no file. */
-bool append_whole(const char *path, const char *header, text_buffer *buffer);
+/* The caller frees the text. */
+char *close_text(text_buffer *buffer);
+
+bool write_all(int descriptor, const char *bytes, size_t count);
 
 /* A file that takes its name only when it is complete. Until then it has none, or on some file systems a passing one.
  */

@@ -6,6 +6,9 @@
 typedef struct {
     device_queue queue;
     device_info info;
+    size_t free_at_start;
+    const char *hoarder; /* the plug-in's sort under which most memory went missing, if much did */
+    size_t hoard_bytes;
 } gpu;
 
 void gpu_open(gpu *device);
@@ -13,3 +16,7 @@ void gpu_open(gpu *device);
 void gpu_wait(gpu *device, const char *doing);
 /* Copies to the host and waits. */
 void gpu_read(gpu *device, void *to, const void *from, size_t bytes, const char *doing);
+
+size_t gpu_free_bytes(gpu *device);
+/* Remembers it if memory has gone since `available` was read, before `algorithm` ran. */
+void gpu_note_hoard(gpu *device, const char *algorithm, size_t available);

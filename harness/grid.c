@@ -27,19 +27,11 @@ static void say_skipped(expansion *state, const char *what, const char *reason)
         note("%s", line.text);
 }
 
-static bool is_named(const axes *grid, const gpusort_algorithm *algorithm)
-{
-    bool named = false;
-    for (size_t i = 0; i < grid->algorithms.count; i++)
-        named |= grid->algorithms.items[i] == algorithm;
-    return named;
-}
-
 bool is_asked_for(const axes *grid, const gpusort_algorithm *algorithm)
 {
     const unsigned groups = grid->algorithms.count || grid->groups ? grid->groups : GROUP_DEFAULT;
     const unsigned own = (algorithm->bench_limit ? GROUP_DEFAULT : 0) | (plugin_of(algorithm) ? GROUP_PLUGINS : 0);
-    return (groups & own) || is_named(grid, algorithm);
+    return (groups & own) || lists_algorithm(&grid->algorithms, algorithm);
 }
 
 /* Those of the groups, then those that were named, in that order. */
@@ -48,7 +40,7 @@ static algorithm_list candidates_of(const axes *grid)
     algorithm_list all = {0};
     /* NOLINTBEGIN(bugprone-sizeof-expression): the items are pointers */
     for (size_t i = 0; catalog_at(i); i++)
-        if (is_asked_for(grid, catalog_at(i)) && !is_named(grid, catalog_at(i)))
+        if (is_asked_for(grid, catalog_at(i)) && !lists_algorithm(&grid->algorithms, catalog_at(i)))
             APPEND(all, catalog_at(i));
     for (size_t i = 0; i < grid->algorithms.count; i++)
         APPEND(all, grid->algorithms.items[i]);
@@ -63,7 +55,7 @@ static const gpusort_algorithm *candidate(const expansion *state, size_t index)
 
 static bool takes_part(expansion *state, const sort_case *subject, const gpusort_algorithm *algorithm)
 {
-    const bool named = is_named(state->grid, algorithm);
+    const bool named = lists_algorithm(&state->grid->algorithms, algorithm);
     if (!named && subject->count > algorithm->bench_limit)
         return false;
     const gpusort_job job = job_of(subject, algorithm);

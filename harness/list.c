@@ -20,9 +20,10 @@ int run_list(void)
 {
     puts("Algorithms (--algo)");
     for (size_t i = 0; catalog_at(i); i++) {
-        printf("  %-20s ", catalog_at(i)->name);
-        write_printable(stdout, catalog_at(i)->summary);
-        puts(plugin_of(catalog_at(i)) ? " (plug-in)" : "");
+        const gpusort_algorithm *algorithm = catalog_at(i);
+        problem line;
+        complain(&line, "  %-20s %s%s", algorithm->name, algorithm->summary, plugin_of(algorithm) ? " (plug-in)" : "");
+        puts(make_printable(line.text));
     }
     list_generators("Distributions (--dist)", distribution_names);
     list_generators("Segments (--segments)", segment_names);

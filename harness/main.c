@@ -1,5 +1,6 @@
 #include "harness/commands.h"
 #include "harness/key_file.h"
+#include "harness/last_words.h"
 #include "harness/plugin.h"
 
 #include <signal.h>
@@ -19,8 +20,8 @@ static int run(options *given)
 
 int main(int argc, char **argv)
 {
-    setvbuf(stderr, NULL, _IOLBF, 0); /* keeps a message in one piece */
-    signal(SIGXFSZ, SIG_IGN);         /* a limit on file size then reads as a full disk */
+    prepare_last_words();
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size then reads as a full disk */
     options given;
     problem trouble;
     if (!parse_options(&given, argc, argv, &trouble))

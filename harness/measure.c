@@ -1,10 +1,12 @@
 #include "harness/measure.h"
 
+#include "harness/escape.h"
+#include "harness/plugin.h"
 #include "harness/progress.h"
 #include <stdlib.h>
 
-enum { FEWEST_ROUNDS = 3, USUAL_ROUNDS = 20, TRACED_ROUNDS = 3 };
-static const double settled_error = 0.005, seconds_per_contender = 1, throttled_below = 0.75;
+enum { FEWEST_ROUNDS = 3, USUAL_ROUNDS = 20, MOST_ROUNDS = 10000, TRACED_ROUNDS = 3 };
+static const double settled_error = 0.005, throttled_below = 0.75;
 
 typedef struct {
     bench_setup *setup;
@@ -14,7 +16,7 @@ typedef struct {
 
 static void transfer(bench *self, int buffer, bool upload)
 {
-    if (!self->setup->timing.transfers)
+    if (!self->setup->timing.transfers || buffer == SORT_FAILED)
         return;
     const gpusort_job *job = &self->rig.job;
     void *const on_host[] = {self->host_keys, self->host_values};
@@ -35,41 +37,80 @@ static void prepare(bench *self, size_t round)
 }
 
 /* The timed region. */
-static int run(bench *self, const gpusort_algorithm *algorithm)
+static int run(bench *self, contender *entry, bool held)
 {
     transfer(self, 0, true);
-    const int buffer = rig_sort(&self->rig, algorithm);
+    const int buffer = (held ? rig_enqueue : rig_sort)(&self->rig, entry->algorithm);
     transfer(self, buffer, false);
+    entry->runs++;
+    entry->failed = entry->wrong = buffer == SORT_FAILED;
     return buffer;
+}
+
+static stopwatch_reading time_run(bench *self, contender *entry, size_t round, int *buffer)
+{
+    gpu *device = self->setup->device;
+    prepare(self, round);
+    stopwatch_start(self->setup->watch, &device->queue, entry->holds_stream);
+    *buffer = run(self, entry, entry->holds_stream);
+    const stopwatch_reading reading = stopwatch_stop(self->setup->watch, &device->queue);
+    device_wait_for_all(&device->queue);
+    gpu_wait(device, entry->algorithm->name);
+    return reading;
 }
 
 static void take_sample(bench *self, contender *entry, size_t round)
 {
-    gpu *device = self->setup->device;
-    stopwatch_reading reading;
     int buffer;
-    for (;;) {
-        prepare(self, round);
-        stopwatch_start(self->setup->watch, &device->queue, entry->holds_stream);
-        buffer = run(self, entry->algorithm);
-        reading = stopwatch_stop(self->setup->watch, &device->queue);
-        gpu_wait(device, entry->algorithm->name);
-        if (reading.held == entry->holds_stream)
-            break;
-        entry->holds_stream = false; /* the sort waited for its own stream, so this time is void */
+    stopwatch_reading reading = time_run(self, entry, round, &buffer);
+    if (reading.held != entry->holds_stream && !entry->failed) {
+        entry->holds_stream = false; /* the sort waited for its own stream, so that time is void */
+        reading = time_run(self, entry, round, &buffer);
     }
     entry->wrong = !rig_verify(&self->rig, entry->algorithm, buffer);
-    const bool throttled = reading.sm_mhz < throttled_below * device->info.sm_mhz;
+    const bool throttled = reading.sm_mhz < throttled_below * self->setup->device->info.sm_mhz;
     APPEND(entry->samples,
            ((sample){self->rig.seed, self->rig.input.digest, reading.ms, reading.sm_mhz, throttled, reading.held}));
     add_to_mean(&entry->ms, reading.ms);
+}
+
+/* A plug-in is timed behind a held stream only once it has shown that all its work is in that stream. */
+static void vet_plugin(bench *self, contender *entry)
+{
+    int buffer;
+    entry->holds_stream = time_run(self, entry, 0, &buffer).held;
+    if (entry->failed || !entry->holds_stream || stays_in_stream(&self->rig, entry->algorithm))
+        return;
+    entry->holds_stream = false;
+    algorithm_list *told = &self->setup->escapers;
+    if (lists_algorithm(told, entry->algorithm))
+        return;
+    APPEND(*told, entry->algorithm); /* NOLINT(bugprone-sizeof-expression): the items are pointers */
+    note("%s works outside the job's stream, or cannot be captured, so it is timed unblocked until the whole GPU is "
+         "idle; enqueue everything on job->stream to keep launch gaps out of its time",
+         entry->algorithm->name);
+}
+
+/* A kernel is loaded on its first launch, which would wait for ever behind a held stream. */
+static void warm_up(bench *self, contender *entry)
+{
+    const bench_setup *setup = self->setup;
+    for (unsigned round = 0; round < setup->timing.warmup && !entry->failed; round++) {
+        rig_make_input(&self->rig, setup->seed);
+        transfer(self, 0, false);
+        run(self, entry, false);
+        gpu_wait(setup->device, entry->algorithm->name);
+    }
+    entry->holds_stream = setup->timing.warmup > 0;
+    if (entry->holds_stream && !entry->failed && plugin_of(entry->algorithm))
+        vet_plugin(self, entry);
 }
 
 static bool needs_another_round(const timing_options *timing, const contender_list *all, size_t rounds, double seconds)
 {
     if (timing->samples)
         return rounds < timing->samples;
-    if (rounds >= FEWEST_ROUNDS && seconds > seconds_per_contender * (double)all->count)
+    if (rounds >= MOST_ROUNDS || (rounds >= FEWEST_ROUNDS && 1e3 * seconds > timing->limit_ms * (double)all->count))
         return false;
     bool settled = rounds >= USUAL_ROUNDS;
     for (size_t i = 0; i < all->count; i++)
@@ -77,37 +118,57 @@ static bool needs_another_round(const timing_options *timing, const contender_li
     return !settled;
 }
 
-static void trace_passes(bench *self, contender *entry)
+static void trace_passes(bench *self, contender *entry, size_t round)
 {
     bench_setup *setup = self->setup;
-    const size_t rounds = LESSER(entry->samples.count, TRACED_ROUNDS);
-    for (size_t round = 0; round < rounds && !setup->timing.no_passes && !entry->wrong; round++) {
-        prepare(self, round);
-        gpu_wait(setup->device, "flushing L2");
-        trace_log log;
-        const char *refusal = trace_begin(&log);
-        if (!refusal) {
-            const int buffer = run(self, entry->algorithm);
-            gpu_wait(setup->device, entry->algorithm->name);
-            refusal = trace_end();
-            entry->wrong = !rig_verify(&self->rig, entry->algorithm, buffer);
-        }
-        if (refusal) {
-            note("carrying on without per-pass times: %s", refusal);
-            setup->timing.no_passes = true;
-            free(log.steps);
-        } else {
-            APPEND(entry->traces, log);
-        }
+    prepare(self, round);
+    gpu_wait(setup->device, "flushing L2");
+    trace_log log;
+    const char *refusal = trace_begin(&log);
+    if (!refusal) {
+        const int buffer = run(self, entry, false);
+        gpu_wait(setup->device, entry->algorithm->name);
+        refusal = trace_end();
+        entry->wrong = !rig_verify(&self->rig, entry->algorithm, buffer);
     }
+    if (refusal) {
+        note("carrying on without per-pass times: %s", refusal);
+        setup->timing.no_passes = true;
+        free(log.steps);
+    } else {
+        APPEND(entry->traces, log);
+    }
+}
+
+static void run_rounds(bench *self, contender_list *all)
+{
+    const timing_options *timing = &self->setup->timing;
+    gpu *device = self->setup->device;
+    for (size_t i = 0; i < all->count; i++) {
+        const size_t available = gpu_free_bytes(device);
+        warm_up(self, &all->items[i]);
+        if (plugin_of(all->items[i].algorithm))
+            gpu_note_hoard(device, all->items[i].algorithm->name, available);
+    }
+    const double started = seconds_now();
+    size_t rounds = 0;
+    for (; needs_another_round(timing, all, rounds, seconds_now() - started); rounds++)
+        for (size_t i = 0; i < all->count; i++) {
+            contender *entry = &all->items[(rounds + i) % all->count];
+            if (!entry->wrong)
+                take_sample(self, entry, rounds);
+        }
+    for (size_t round = 0; round < LESSER(rounds, TRACED_ROUNDS); round++)
+        for (size_t i = 0; i < all->count && !timing->no_passes; i++)
+            if (!all->items[i].wrong)
+                trace_passes(self, &all->items[i], round);
 }
 
 contender_list measure_cell(bench_setup *setup, const grid_cell *cell)
 {
     bench self = {.setup = setup};
-    const timing_options *timing = &setup->timing;
     rig_open(&self.rig, setup->device, cell, setup->seed);
-    if (timing->transfers) {
+    if (setup->timing.transfers) {
         const sort_case *subject = &cell->subject;
         self.host_keys =
             device_allocate_pinned(&setup->device->queue, subject->count * gpusort_key_bytes(subject->type));
@@ -118,26 +179,9 @@ contender_list measure_cell(bench_setup *setup, const grid_cell *cell)
     contender_list all = {0};
     for (size_t i = 0; i < cell->algorithms.count; i++) {
         const gpusort_algorithm *algorithm = cell->algorithms.items[i];
-        /* A kernel is loaded on its first launch, which would wait for ever behind a held stream. */
-        APPEND(all, ((contender){.algorithm = algorithm,
-                                 .scratch_bytes = scratch_of(self.rig.job, algorithm),
-                                 .holds_stream = timing->warmup > 0}));
-        for (unsigned round = 0; round < timing->warmup; round++) {
-            prepare(&self, round);
-            run(&self, algorithm);
-            gpu_wait(setup->device, algorithm->name);
-        }
+        APPEND(all, ((contender){.algorithm = algorithm, .scratch_bytes = scratch_of(self.rig.job, algorithm)}));
     }
-
-    const double started = seconds_now();
-    for (size_t round = 0; needs_another_round(timing, &all, round, seconds_now() - started); round++)
-        for (size_t i = 0; i < all.count; i++) {
-            contender *entry = &all.items[(round + i) % all.count];
-            if (!entry->wrong)
-                take_sample(&self, entry, round);
-        }
-    for (size_t i = 0; i < all.count; i++)
-        trace_passes(&self, &all.items[i]);
+    run_rounds(&self, &all);
 
     device_release_pinned(self.host_keys);
     device_release_pinned(self.host_values);

@@ -21,7 +21,9 @@ typedef struct {
     LIST(trace_log) traces;
     running_mean ms;
     size_t scratch_bytes;
-    bool holds_stream, wrong;
+    size_t runs; /* timed or not */
+    bool holds_stream;
+    bool wrong, failed; /* a sort that failed gave no result at all, which counts as wrong too */
 } contender;
 
 typedef LIST(contender) contender_list;
@@ -31,6 +33,7 @@ typedef struct {
     stopwatch *watch;
     timing_options timing; /* no_passes turns on once tracing has failed */
     uint32_t seed;
+    algorithm_list escapers; /* plug-ins that the user has been told about */
 } bench_setup;
 
 contender_list measure_cell(bench_setup *setup, const grid_cell *cell);

@@ -29,13 +29,15 @@ const char usage_text[] = "usage: sortbench list                    algorithms a
                           "Timing:\n"
                           "  --samples N       default: 20, and more until the mean has settled\n"
                           "  --warmup N        default: 3\n"
+                          "  --limit-ms N      stop sampling after this long for each algorithm; default: 1000\n"
                           "  --same-seed       every sample sorts the same input\n"
                           "  --no-passes       take no per-kernel times\n"
                           "  --transfers       include upload and download\n"
                           "  --warm-cache      do not flush L2\n"
-                          "  --out DIR         default: results/<gpu-name>\n";
+                          "  --out DIR         default: results/<gpu-name>\n"
+                          "  --resume          skip what this build has finished there with these settings\n";
 
-enum { DEFAULT_WARMUP = 3, MOST_RUNS = 1000 * 1000 };
+enum { DEFAULT_WARMUP = 3, DEFAULT_LIMIT_MS = 1000, MOST_RUNS = 1000 * 1000 };
 
 /* Clear of the characters that getopt_long returns. The order tells which commands take an option. */
 enum {
@@ -49,6 +51,8 @@ enum {
     OFFSETS,
     SAMPLES,
     WARMUP,
+    LIMIT_MS,
+    RESUME,
     SAME_SEED,
     NO_PASSES,
     TRANSFERS,
@@ -57,18 +61,19 @@ enum {
 };
 
 static const struct option known[] = {
-    {"algo", required_argument, NULL, ALGO},       {"plugin", required_argument, NULL, PLUGIN},
-    {"type", required_argument, NULL, AXIS},       {"values", required_argument, NULL, AXIS},
-    {"order", required_argument, NULL, AXIS},      {"n", required_argument, NULL, AXIS},
-    {"dist", required_argument, NULL, AXIS},       {"seed", required_argument, NULL, AXIS},
-    {"bits", required_argument, NULL, AXIS},       {"result", required_argument, NULL, AXIS},
-    {"segments", required_argument, NULL, AXIS},   {"input", required_argument, NULL, INPUT},
-    {"shuffle", no_argument, NULL, SHUFFLE},       {"index-out", required_argument, NULL, INDEX_OUT},
-    {"offsets", required_argument, NULL, OFFSETS}, {"help", no_argument, NULL, HELP},
-    {"samples", required_argument, NULL, SAMPLES}, {"warmup", required_argument, NULL, WARMUP},
-    {"same-seed", no_argument, NULL, SAME_SEED},   {"no-passes", no_argument, NULL, NO_PASSES},
-    {"transfers", no_argument, NULL, TRANSFERS},   {"warm-cache", no_argument, NULL, WARM_CACHE},
-    {"out", required_argument, NULL, OUT},         {0},
+    {"algo", required_argument, NULL, ALGO},         {"plugin", required_argument, NULL, PLUGIN},
+    {"type", required_argument, NULL, AXIS},         {"values", required_argument, NULL, AXIS},
+    {"order", required_argument, NULL, AXIS},        {"n", required_argument, NULL, AXIS},
+    {"dist", required_argument, NULL, AXIS},         {"seed", required_argument, NULL, AXIS},
+    {"bits", required_argument, NULL, AXIS},         {"result", required_argument, NULL, AXIS},
+    {"segments", required_argument, NULL, AXIS},     {"input", required_argument, NULL, INPUT},
+    {"shuffle", no_argument, NULL, SHUFFLE},         {"index-out", required_argument, NULL, INDEX_OUT},
+    {"offsets", required_argument, NULL, OFFSETS},   {"help", no_argument, NULL, HELP},
+    {"samples", required_argument, NULL, SAMPLES},   {"warmup", required_argument, NULL, WARMUP},
+    {"limit-ms", required_argument, NULL, LIMIT_MS}, {"resume", no_argument, NULL, RESUME},
+    {"same-seed", no_argument, NULL, SAME_SEED},     {"no-passes", no_argument, NULL, NO_PASSES},
+    {"transfers", no_argument, NULL, TRANSFERS},     {"warm-cache", no_argument, NULL, WARM_CACHE},
+    {"out", required_argument, NULL, OUT},           {0},
 };
 
 static const struct {
@@ -109,6 +114,8 @@ static bool apply_option(options *parsed, const struct option *option, const cha
     case AXIS: return parse_axis(&parsed->grid, option->name, value, trouble);
     case SAMPLES: return parse_runs(option->name, value, 1, &parsed->timing.samples, trouble);
     case WARMUP: return parse_runs(option->name, value, 0, &parsed->timing.warmup, trouble);
+    case LIMIT_MS: return parse_runs(option->name, value, 1, &parsed->timing.limit_ms, trouble);
+    case RESUME: parsed->resume = true; break;
     case SAME_SEED: parsed->timing.same_seed = true; break;
     case NO_PASSES: parsed->timing.no_passes = true; break;
     case TRANSFERS: parsed->timing.transfers = true; break;
@@ -205,7 +212,10 @@ static bool apply_line(options *parsed, const command_line *line, problem *troub
 
 bool parse_options(options *parsed, int argc, char **argv, problem *trouble)
 {
-    *parsed = (options){.command = COMMAND_HELP, .timing.warmup = DEFAULT_WARMUP, .argc = argc, .argv = argv};
+    *parsed = (options){.command = COMMAND_HELP,
+                        .timing = {.warmup = DEFAULT_WARMUP, .limit_ms = DEFAULT_LIMIT_MS},
+                        .argc = argc,
+                        .argv = argv};
     command_line line = {0};
     const bool fine =
         split_line(&line, argc, argv, trouble) && (line.asks_for_help || apply_line(parsed, &line, trouble));

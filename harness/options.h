@@ -8,6 +8,7 @@ typedef enum { COMMAND_LIST, COMMAND_BENCH, COMMAND_CHECK, COMMAND_GEN, COMMAND_
 typedef struct {
     unsigned samples; /* 0: until the mean has settled */
     unsigned warmup;
+    unsigned limit_ms; /* of sampling, for each algorithm in a cell */
     bool same_seed, no_passes, transfers, warm_cache;
 } timing_options;
 
@@ -20,6 +21,7 @@ typedef struct {
     timing_options timing;
     const char *out; /* bench's folder, or the file to write */
     const char *input, *index_out, *offsets;
+    bool resume;
     word_list plugins, algorithm_lists;
     int argc;
     char **argv;

@@ -4,6 +4,7 @@
 #include "harness/catalog.h"
 #include "harness/digest.h"
 #include "harness/files.h"
+#include "harness/last_words.h"
 #include "harness/text.h"
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -27,32 +28,44 @@ static LIST(plugin) plugins;
 static LIST(guarded_ref) sorts;
 static problem failure;
 
-/* The job as the plug-in sees it, which names the plug-in's own descriptor. */
-static gpusort_job own_job(const gpusort_job *job)
+/* Returns the job as the plug-in sees it, which names the plug-in's own descriptor. */
+static gpusort_job enter(const gpusort_job *job)
 {
+    const guarded_sort *sort = (const guarded_sort *)job->algorithm;
+    set_current_plugin(plugins.items[sort->source].path, sort->guarded.name);
     gpusort_job own = *job;
-    own.algorithm = ((const guarded_sort *)job->algorithm)->own;
+    own.algorithm = sort->own;
     return own;
+}
+
+static void leave(void)
+{
+    set_current_plugin(NULL, NULL);
 }
 
 static const char *guarded_refusal(const gpusort_job *job)
 {
-    const gpusort_job own = own_job(job);
-    return own.algorithm->refusal ? own.algorithm->refusal(&own) : NULL;
+    const gpusort_job own = enter(job);
+    const char *reason = own.algorithm->refusal ? own.algorithm->refusal(&own) : NULL;
+    leave();
+    return reason;
 }
 
 static size_t guarded_scratch_bytes(const gpusort_job *job)
 {
-    const gpusort_job own = own_job(job);
+    const gpusort_job own = enter(job);
     const size_t bytes = own.algorithm->scratch_bytes(&own);
+    leave();
     return LESSER(bytes, SIZE_MAX / 2); /* so that adding to it cannot wrap round to a size that fits */
 }
 
 static int guarded_call(const gpusort_job *job, int *result)
 {
-    const gpusort_job own = own_job(job);
+    const gpusort_job own = enter(job);
     int holder = *result;
     const int error = own.algorithm->sort(&own, &holder);
+    leave();
+    device_last_error_text(); /* clears an error that it left, which the next sort would take for its own */
     if (error)
         return !complain(&failure, "it returned error %d, %s", error, device_error_text(error));
     if (holder != 0 && holder != 1)
@@ -63,8 +76,11 @@ static int guarded_call(const gpusort_job *job, int *result)
 
 static size_t guarded_threshold(const gpusort_job *job, unsigned index)
 {
-    const gpusort_job own = own_job(job);
-    return own.algorithm->threshold && index < MOST_THRESHOLDS ? own.algorithm->threshold(&own, index) : 0;
+    const gpusort_job own = enter(job);
+    const size_t count =
+        own.algorithm->threshold && index < MOST_THRESHOLDS ? own.algorithm->threshold(&own, index) : 0;
+    leave();
+    return LESSER(count, SIZE_MAX / 128); /* a count that no device holds, but that a job can */
 }
 
 /* A name must survive --algo, which splits at commas, trims blanks and ignores letter case. */
@@ -151,7 +167,10 @@ void load_plugin(const char *path)
 {
     char *file = format_text("%s%s", strchr(path, '/') ? "" : "./", path); /* or dlopen would search the system */
     problem trouble;
-    if (!add_plugin(path, file, &trouble))
+    set_current_plugin(path, NULL);
+    const bool added = add_plugin(path, file, &trouble);
+    leave();
+    if (!added)
         die(EXIT_BAD_INPUT, "cannot load the plug-in %s: %s", path, trouble.text);
     free(file);
 }

@@ -21,9 +21,7 @@ static void print_line(const char *format, va_list arguments)
     fflush(stdout);
     char line[4 * sizeof(problem)];
     vsnprintf(line, sizeof line, format, arguments);
-    fputs("sortbench: ", stderr);
-    write_printable(stderr, line);
-    fputc('\n', stderr);
+    fprintf(stderr, "sortbench: %s\n", make_printable(line));
 }
 
 void note(const char *format, ...)
@@ -51,6 +49,11 @@ void *resize(void *items, size_t count, size_t item_bytes)
     return resized;
 }
 
+void *make_room(void *items, size_t count, size_t item_bytes)
+{
+    return count & (count - 1) ? items : resize(items, 2 * count, item_bytes);
+}
+
 short_text count_text(size_t count)
 {
     short_text made;
@@ -63,7 +66,7 @@ short_text count_text(size_t count)
 
 short_text bytes_text(double bytes)
 {
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     size_t unit = 0;
     for (; bytes >= 1000 && unit + 1 < LENGTH_OF(units); unit++)
         bytes /= 1024;

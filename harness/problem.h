@@ -24,8 +24,11 @@ void *resize(void *items, size_t count, size_t item_bytes);
         type *items;  \
         size_t count; \
     }
-#define APPEND(list, item) \
-    ((list).items = resize((list).items, (list).count + 1, sizeof *(list).items), (list).items[(list).count++] = (item))
+#define APPEND(list, item)                                                                                            \
+    ((list).items = make_room((list).items, (list).count, sizeof *(list).items), (list).items[(list).count] = (item), \
+     (list).count++)
+/* Doubles a list's memory whenever its count reaches a power of two. */
+void *make_room(void *items, size_t count, size_t item_bytes);
 
 typedef struct {
     char text[32];

@@ -40,13 +40,12 @@ void progress_step(const char *what, double weight)
         fflush(stdout);
         char line[96];
         snprintf(line, sizeof line, "[%zu/%zu] %.50s", state.begun, state.steps, what);
-        write_printable(stderr, line);
+        fputs(make_printable(line), stderr);
         if (state.done_weight > 0) {
             const int left = (int)((now - state.started) * (state.total_weight / state.done_weight - 1));
             fprintf(stderr, ", %d:%02d left", left / 60, left % 60);
         }
         fputs(terminal ? "" : "\n", stderr);
-        fflush(stderr);
         state.on_screen = terminal;
         state.last_logged = now;
     }
@@ -55,9 +54,8 @@ void progress_step(const char *what, double weight)
 
 void progress_clear(void)
 {
-    if (state.on_screen) {
-        fputs("\r\033[K", stderr);
-        fflush(stderr);
-    }
+    static const char wipe[] = "\r\033[K";
+    if (state.on_screen)
+        (void)!write(STDERR_FILENO, wipe, sizeof wipe - 1);
     state.on_screen = false;
 }

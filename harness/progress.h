@@ -8,5 +8,5 @@ double seconds_now(void);
 void progress_start(size_t steps, double total_weight);
 /* Announces the next step. `weight` is its expected cost, in any unit. */
 void progress_step(const char *what, double weight);
-/* Wipes the line, before anything else is printed. */
+/* Wipes the line, before anything else is printed. Safe in a signal handler. */
 void progress_clear(void);

@@ -1,6 +1,7 @@
 #include "harness/results.h"
 
-#include "harness/files.h"
+#include "harness/append.h"
+#include "harness/last_words.h"
 #include "harness/run_json.h"
 #include "harness/text.h"
 #include <ctype.h>
@@ -91,7 +92,12 @@ static void write_summary(FILE *file, const finished_case *done)
     fprintf(file, ",%zu,%d\n", figures->scratch_bytes, figures->throttled);
 }
 
-/* The summary comes last, so a case that it lists is whole in the other files. */
+static void write_journal(FILE *file, const finished_case *done)
+{
+    write_journal_entry(file, identify_case(done->run->identity, done->subject, done->entry->algorithm));
+}
+
+/* In this order, a case that the summary or the journal lists is whole in the files before it. */
 static const struct {
     const char *name, *header;
     void (*write_rows)(FILE *, const finished_case *);
@@ -102,24 +108,25 @@ static const struct {
      CASE_COLUMNS "samples,median_ms,q1_ms,q3_ms,gkeys_per_s,speedup_vs_cub,speedup_low,speedup_high,scratch_bytes,"
                   "throttled\n",
      write_summary},
+    {JOURNAL_NAME, "", write_journal},
 };
 
-static void save(const results *self, const char *name, const char *header, text_buffer *buffer, int status)
+static FILE *start_addition(addition *added, const results *self, const char *name, const char *header)
 {
-    char *path = format_text("%s/%s", self->folder, name);
-    if (!append_whole(path, header, buffer))
-        die(status, "cannot write %s: %s; free some space or choose another --out", path, strerror(errno));
-    free(path);
+    *added = (addition){.path = format_text("%s/%s", self->folder, name), .header = header};
+    return open_text(&added->rows);
 }
 
-void results_add(const results *self, const sort_case *subject, const contender *entry, const summary *figures)
+void results_add(const results *self, const sort_case *subject, const contender_list *all, const summary *figures)
 {
-    const finished_case done = {self, subject, entry, figures};
+    addition additions[LENGTH_OF(tables)];
     for (size_t i = 0; i < LENGTH_OF(tables); i++) {
-        text_buffer rows;
-        tables[i].write_rows(open_text(&rows), &done);
-        save(self, tables[i].name, tables[i].header, &rows, EXIT_WRONG_OR_FAILED);
+        FILE *rows = start_addition(&additions[i], self, tables[i].name, tables[i].header);
+        for (size_t j = 0; j < all->count; j++)
+            if (!all->items[j].wrong)
+                tables[i].write_rows(rows, &(finished_case){self, subject, &all->items[j], &figures[j]});
     }
+    append_together(additions, LENGTH_OF(additions), EXIT_WRONG_OR_FAILED);
 }
 
 /* Such as results/nvidia-h100-80gb-hbm3. */
@@ -135,7 +142,7 @@ static char *default_parent(const device_info *info)
 }
 
 /* The name is the time, so that runs sort by age. mkdir decides between runs that start together. */
-static bool make_run_folder(results *self, const char *parent)
+static bool make_run_folder(results *self)
 {
     for (;;) {
         struct timespec now;
@@ -144,7 +151,7 @@ static bool make_run_folder(results *self, const char *parent)
         const size_t used = strftime(self->run, sizeof self->run, "%Y%m%dT%H%M%S", gmtime_r(&now.tv_sec, &utc));
         snprintf(self->run + used, sizeof self->run - used, ".%03ldZ", now.tv_nsec / 1000000);
         free(self->folder);
-        self->folder = format_text("%s/%s", parent, self->run);
+        self->folder = format_text("%s/%s", self->parent, self->run);
         if (mkdir(self->folder, 0777) == 0)
             return true;
         if (errno != EEXIST)
@@ -152,19 +159,27 @@ static bool make_run_folder(results *self, const char *parent)
     }
 }
 
-void results_open(results *self, const options *given, const device_info *info)
+void results_plan(results *self, const options *given, const device_info *info)
 {
-    *self = (results){.info = info, .timing = given->timing};
-    char *parent = given->out ? format_text("%s", given->out) : default_parent(info);
-    if (!make_folders(parent) || !make_run_folder(self, parent))
-        die(EXIT_BAD_INPUT, "cannot make a folder in %s: %s; choose another with --out", parent, strerror(errno));
-    free(parent);
-    text_buffer json;
-    write_run_json(open_text(&json), self->run, given, info);
-    save(self, "run.json", "", &json, EXIT_BAD_INPUT);
+    *self = (results){.parent = given->out ? format_text("%s", given->out) : default_parent(info),
+                      .info = info,
+                      .timing = given->timing,
+                      .identity = identify_run(given, info)};
+}
+
+void results_open(results *self, const options *given)
+{
+    if (!make_folders(self->parent) || !make_run_folder(self))
+        die(EXIT_BAD_INPUT, "cannot make a folder in %s: %s; choose another with --out", self->parent, strerror(errno));
+    addition json;
+    write_run_json(start_addition(&json, self, "run.json", ""), self->run, given, self->info);
+    append_together(&json, 1, EXIT_BAD_INPUT);
+    set_current_folder(self->folder);
 }
 
 void results_close(results *self)
 {
+    set_current_folder(NULL);
+    free(self->parent);
     free(self->folder);
 }

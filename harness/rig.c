@@ -1,74 +1,20 @@
 #include "harness/rig.h"
 
-#include "algorithms/job.h"
 #include "harness/key_file.h"
+#include "harness/last_words.h"
 #include "harness/plugin.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { JUNK = 0xA5 };
-
-size_t scratch_of(gpusort_job job, const gpusort_algorithm *algorithm)
+static void *allocate(rig *self, size_t bytes, size_t available)
 {
-    job.algorithm = algorithm;
-    size_t bytes = 0;
-    gpusort_scratch_bytes(&job, &bytes);
-    return bytes;
+    void *memory = device_allocate(&self->device->queue, bytes);
+    if (self->device->queue.error)
+        fail_allocation(self->device, &self->subject, available);
+    return memory;
 }
 
-/* Keys alone under a bit range carry no values by which to check stability. They are compared with a reference
- * instead: the same keys sorted with values, and verified in turn. */
-static sort_case reference_case(const sort_case *subject)
-{
-    const gpusort_job job = job_of(subject, NULL);
-    sort_case reference = *subject;
-    if (!subject->value_bytes && job_has_bit_range(&job))
-        reference.value_bytes = subject->count >> 32 ? 8 : 4;
-    return reference;
-}
-
-static size_t scratch_of_cell(const grid_cell *cell, gpusort_job job)
-{
-    gpusort_job reference = job;
-    reference.value_bytes = reference_case(&cell->subject).value_bytes;
-    size_t most = reference.value_bytes == job.value_bytes ? 0 : scratch_of(reference, NULL);
-    for (size_t i = 0; i < cell->algorithms.count; i++) {
-        const size_t bytes = scratch_of(job, cell->algorithms.items[i]);
-        most = GREATER(most, bytes);
-    }
-    return most;
-}
-
-static double bytes_of_cell(const grid_cell *cell, size_t available)
-{
-    const gpusort_job job = job_of(&cell->subject, NULL);
-    const size_t key_copies = cell->subject.input ? 3 : 2;
-    const size_t item_bytes = key_copies * gpusort_key_bytes(job.type) + 2 * reference_case(&cell->subject).value_bytes;
-    const double arrays = (double)job.count * (double)item_bytes + (double)job.segments * sizeof(uint64_t);
-    return arrays > (double)available ? arrays : arrays + (double)scratch_of_cell(cell, job);
-}
-
-void require_room(gpu *device, const cell_list *cells)
-{
-    const size_t available = device_free_bytes(&device->queue);
-    gpu_wait(device, "reporting its free memory");
-    for (size_t i = 0; i < cells->count; i++) {
-        const grid_cell *cell = &cells->items[i];
-        const double needed = bytes_of_cell(cell, available);
-        if (needed <= (double)available)
-            continue;
-        grid_cell smaller = *cell;
-        smaller.subject.count = (size_t)1 << (63 - __builtin_clzll(cell->subject.count | 1));
-        while (smaller.subject.count && bytes_of_cell(&smaller, available) > (double)available)
-            smaller.subject.count /= 2;
-        die(EXIT_BAD_INPUT, "%s %s keys need %s, and the %s has %s free; the largest power of two that fits is --n %s",
-            count_text(cell->subject.count).text, type_names[cell->subject.type], bytes_text(needed).text,
-            device->info.emulated ? "emulator" : "GPU", bytes_text((double)available).text,
-            count_text(smaller.subject.count).text);
-    }
-}
-
-static void upload_offsets(rig *self, uint32_t seed)
+static void upload_offsets(rig *self, uint32_t seed, size_t available)
 {
     const sort_case *subject = &self->subject;
     uint64_t *offsets;
@@ -80,7 +26,7 @@ static void upload_offsets(rig *self, uint32_t seed)
         generate_offsets(offsets, subject->segments, subject->count, seed);
     }
     const size_t bytes = (self->job.segments + 1) * sizeof *offsets;
-    void *on_device = device_allocate(&self->device->queue, bytes);
+    void *on_device = allocate(self, bytes, available);
     device_copy(&self->device->queue, on_device, offsets, bytes);
     gpu_wait(self->device, "uploading offsets");
     self->job.offsets = on_device;
@@ -92,22 +38,24 @@ void rig_open(rig *self, gpu *device, const grid_cell *cell, uint32_t seed)
     const sort_case *subject = &cell->subject;
     const size_t position_bytes = reference_case(subject).value_bytes - subject->value_bytes;
     device_queue *queue = &device->queue;
-    *self = (rig){.device = device, .subject = *subject, .job = job_of(subject, NULL)};
+    *self = (rig){.device = device, .subject = *subject, .label = sized_label(subject), .job = job_of(subject, NULL)};
+    set_current_case(self->label.text);
+    const size_t available = gpu_free_bytes(device);
     for (int i = 0; i < 2; i++) {
-        self->job.keys[i] = device_allocate(queue, subject->count * gpusort_key_bytes(subject->type));
-        self->job.values[i] = device_allocate(queue, subject->count * subject->value_bytes);
-        self->positions[i] = device_allocate(queue, subject->count * position_bytes);
+        self->job.keys[i] = allocate(self, subject->count * gpusort_key_bytes(subject->type), available);
+        self->job.values[i] = allocate(self, subject->count * subject->value_bytes, available);
+        self->positions[i] = allocate(self, subject->count * position_bytes, available);
     }
     if (subject->segments.kind || subject->offsets)
-        upload_offsets(self, seed);
+        upload_offsets(self, seed, available);
     if (subject->input) {
-        self->file_keys = device_allocate(queue, subject->count * gpusort_key_bytes(subject->type));
+        self->file_keys = allocate(self, subject->count * gpusort_key_bytes(subject->type), available);
         upload_keys(subject->input, device, self->file_keys, subject->count);
     }
     self->job.stream = queue->stream;
     self->job.scratch_bytes = scratch_of_cell(cell, self->job);
-    self->job.scratch = device_allocate(queue, self->job.scratch_bytes);
-    self->totals = device_allocate(queue, sizeof *self->totals);
+    self->job.scratch = allocate(self, self->job.scratch_bytes, available);
+    self->totals = allocate(self, sizeof *self->totals, available);
     device_fill(queue, self->job.scratch, JUNK, self->job.scratch_bytes);
     gpu_wait(device, "allocating memory");
 }
@@ -123,25 +71,21 @@ void rig_close(rig *self)
     device_release((void *)self->job.offsets);
     device_release(self->file_keys);
     device_release(self->totals);
+    set_current_case(NULL);
 }
 
-static survey take_survey(rig *self, int buffer, survey_order expected, const char *doing)
+survey rig_survey(rig *self, const gpusort_job *job, int buffer, survey_order expected, const char *doing)
 {
     survey found;
-    survey_items(&self->device->queue, self->totals, &self->job, buffer, expected);
+    survey_items(&self->device->queue, self->totals, job, buffer, expected);
     gpu_read(self->device, &found, self->totals, sizeof found, doing);
     return found;
 }
 
-void rig_load(rig *self, uint32_t seed)
+void rig_make_input(rig *self, uint32_t seed)
 {
     const gpusort_job *job = &self->job;
     device_queue *queue = &self->device->queue;
-    self->has_reference &= seed == self->seed;
-    self->seed = seed;
-    /* Or a sort that does nothing would find the last sort's output there. */
-    device_fill(queue, job->keys[1], JUNK, job->count * gpusort_key_bytes(job->type));
-    device_fill(queue, job->values[1], JUNK, job->count * job->value_bytes);
     const input_recipe recipe = {self->subject.dist, job->type, seed, job->count};
     if (!self->subject.input)
         generate_keys(queue, job->keys[0], recipe);
@@ -150,24 +94,64 @@ void rig_load(rig *self, uint32_t seed)
     else
         device_copy(queue, job->keys[0], self->file_keys, job->count * gpusort_key_bytes(job->type));
     generate_values(queue, job->values[0], job->value_bytes, job->count);
-    self->input = take_survey(self, 0, SURVEY_ANY_ORDER, "making the input");
 }
 
-int rig_sort(rig *self, const gpusort_algorithm *algorithm)
+void rig_load(rig *self, uint32_t seed)
+{
+    const gpusort_job *job = &self->job;
+    device_queue *queue = &self->device->queue;
+    if (seed != self->seed)
+        self->is_surveyed = self->has_reference = false;
+    self->seed = seed;
+    /* Or a sort that does nothing would find the last sort's output there. */
+    device_fill(queue, job->keys[1], JUNK, job->count * gpusort_key_bytes(job->type));
+    device_fill(queue, job->values[1], JUNK, job->count * job->value_bytes);
+    rig_make_input(self, seed);
+    /* The seed fixes the input. Were it ever to differ, its output would fail against this survey. */
+    if (!self->is_surveyed)
+        self->input = rig_survey(self, job, 0, SURVEY_ANY_ORDER, "making the input");
+    self->is_surveyed = true;
+    gpu_wait(self->device, "making the input"); /* so that every sort starts alike */
+}
+
+gpusort_job rig_job(const rig *self, const gpusort_algorithm *algorithm)
 {
     gpusort_job job = self->job;
     job.algorithm = algorithm;
     /* Only the end of the scratch, so that a sort which uses more than it asked for leaves the allocation. */
-    job.scratch_bytes = scratch_of(job, algorithm);
+    const size_t asked = scratch_of(job, algorithm);
+    job.scratch_bytes = LESSER(asked, self->job.scratch_bytes);
     job.scratch = job.scratch_bytes ? (char *)job.scratch + (self->job.scratch_bytes - job.scratch_bytes) : NULL;
+    return job;
+}
+
+static const char *failure_text(const gpusort_algorithm *algorithm, gpusort_status status)
+{
+    if (status == GPUSORT_NO_SCRATCH || status == GPUSORT_SHORT_SCRATCH)
+        return "it asks for more scratch than it first did; scratch_bytes must depend on the job alone";
+    if (status != GPUSORT_DEVICE_ERROR)
+        return gpusort_status_text(status);
+    return plugin_of(algorithm) ? plugin_failure() : device_last_error_text();
+}
+
+int rig_enqueue(rig *self, const gpusort_algorithm *algorithm)
+{
+    const gpusort_job job = rig_job(self, algorithm);
     int buffer = 0;
     const gpusort_status status = gpusort_sort(&job, &buffer);
-    if (status != GPUSORT_OK)
-        die(EXIT_WRONG_OR_FAILED, "%s failed on %s %s: %s", algorithm->name, count_text(job.count).text,
-            case_label(&self->subject).text,
-            status != GPUSORT_DEVICE_ERROR ? gpusort_status_text(status)
-            : plugin_of(algorithm)         ? plugin_failure()
-                                           : device_last_error_text());
+    if (status == GPUSORT_OK)
+        return buffer;
+    note("%s failed on %s: %s", algorithm->name, self->label.text, failure_text(algorithm, status));
+    return SORT_FAILED;
+}
+
+int rig_sort(rig *self, const gpusort_algorithm *algorithm)
+{
+    if (!plugin_of(algorithm))
+        return rig_enqueue(self, algorithm);
+    gpu_wait(self->device, "making the input");
+    const int buffer = rig_enqueue(self, algorithm);
+    device_wait_for_all(&self->device->queue);
     return buffer;
 }
 
@@ -212,8 +196,11 @@ static uint64_t reference_digest(rig *self)
         pairs.job.values[i] = self->positions[i];
         pairs.positions[i] = NULL;
     }
+    pairs.is_surveyed = false;
     rig_load(&pairs, self->seed);
-    const survey output = take_survey(&pairs, rig_sort(&pairs, gpusort_algorithm_at(0)), SURVEY_STABLE, "verifying");
+    const int buffer = rig_sort(&pairs, gpusort_algorithm_at(0));
+    const survey output = buffer == SORT_FAILED ? (survey){.faults = 1}
+                                                : rig_survey(&pairs, &pairs.job, buffer, SURVEY_STABLE, "verifying");
     if (output.faults || output.multiset != pairs.input.multiset)
         die(EXIT_WRONG_OR_FAILED, "the reference sort of %s is itself wrong", case_label(&pairs.subject).text);
     self->has_reference = true;
@@ -223,11 +210,15 @@ static uint64_t reference_digest(rig *self)
 bool rig_verify(rig *self, const gpusort_algorithm *algorithm, int buffer)
 {
     const bool copies = algorithm->flags & GPUSORT_COPIES, stable = !(algorithm->flags & GPUSORT_UNSTABLE);
-    survey output = take_survey(self, buffer,
-                                copies   ? SURVEY_ANY_ORDER
-                                : stable ? SURVEY_STABLE
-                                         : SURVEY_SORTED,
-                                algorithm->name);
+    if (buffer == SORT_FAILED) {
+        gpu_wait(self->device, algorithm->name);
+        return false;
+    }
+    survey output = rig_survey(self, &self->job, buffer,
+                               copies   ? SURVEY_ANY_ORDER
+                               : stable ? SURVEY_STABLE
+                                        : SURVEY_SORTED,
+                               algorithm->name);
     problem fault = {""};
     if (output.multiset != self->input.multiset)
         complain(&fault, "keys were lost, changed or parted from their values");
@@ -239,8 +230,7 @@ bool rig_verify(rig *self, const gpusort_algorithm *algorithm, int buffer)
         complain(&fault, "tied keys are not in their input order");
     else
         return true;
-    note("WRONG RESULT from %s on %s %s, seed %" PRIu32 ": %s", algorithm->name, count_text(self->job.count).text,
-         case_label(&self->subject).text, self->seed, fault.text);
+    note("WRONG RESULT from %s on %s, seed %" PRIu32 ": %s", algorithm->name, self->label.text, self->seed, fault.text);
     list_faults(self, &output, buffer);
     return false;
 }

@@ -78,6 +78,9 @@ int run_sort(const options *given)
     rig_open(&sorter, &device, &cell, first_seed(&given->grid));
     rig_load(&sorter, 0);
     const int buffer = rig_sort(&sorter, algorithm);
+    if (buffer == SORT_FAILED)
+        die(EXIT_WRONG_OR_FAILED, "nothing was written");
+    gpu_wait(&device, algorithm->name);
     write_keys(&keys, given->out, &device, sorter.job.keys[buffer], subject->type, subject->count);
     if (given->index_out)
         write_keys(&index, given->index_out, &device, sorter.job.values[buffer], GPUSORT_U64, subject->count);

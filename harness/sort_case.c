@@ -98,3 +98,10 @@ case_text case_label(const sort_case *subject)
     fclose(label);
     return made;
 }
+
+case_text sized_label(const sort_case *subject)
+{
+    case_text made;
+    snprintf(made.text, sizeof made.text, "%s %.280s", count_text(subject->count).text, case_label(subject).text);
+    return made;
+}

@@ -51,3 +51,5 @@ case_text dist_text(const sort_case *subject);
 case_text segments_text(const sort_case *subject);
 /* Such as "u32+u32 desc zipf", leaving out defaults and the count. */
 case_text case_label(const sort_case *subject);
+/* The same behind the count, such as "2^20 u32 zipf". */
+case_text sized_label(const sort_case *subject);

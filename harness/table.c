@@ -20,9 +20,9 @@ void print_table_row(const device_info *info, const sort_case *subject, const co
     problem leading;
     complain(&leading, LEADING_COLUMNS, case_label(subject).text, count_text(subject->count).text,
              entry->algorithm->name);
-    write_printable(stdout, leading.text);
-    if (!figures) {
-        puts("WRONG RESULT");
+    fputs(make_printable(leading.text), stdout);
+    if (entry->wrong) {
+        puts(entry->failed ? "FAILED" : "WRONG RESULT");
         return;
     }
     char rate[16] = "-", speedup[64] = "-";
@@ -36,4 +36,11 @@ void print_table_row(const device_info *info, const sort_case *subject, const co
     printf("%10.4f %9s  %-21s %9s %s%s%s\n", figures->ms.median, rate, speedup,
            bytes_text((double)figures->scratch_bytes).text, info->emulated ? " emulator" : "",
            entry->holds_stream || info->emulated ? "" : " unblocked", figures->throttled ? " throttled" : "");
+}
+
+void print_table_footer(double seconds, double sorting_seconds, const char *folder)
+{
+    progress_clear();
+    printf("\nWall time: %.3g s, of which the harness's own work took %.0f%%\nResults: %s\n", seconds,
+           100 * fmax(0, 1 - sorting_seconds / seconds), folder);
 }

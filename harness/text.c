@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-size_t character_bytes(const char *text)
+/* The length of the character that `text` starts with, or 0 if it is not UTF-8. */
+static size_t character_bytes(const char *text)
 {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *bytes = (const unsigned char *)text;
@@ -35,17 +36,20 @@ bool is_printable(const char *text)
     return *text == '\0';
 }
 
-/* Writes the first character, or '?' if its length is 0, and returns the rest. */
-static const char *write_character(FILE *file, const char *text, size_t length)
+char *make_printable(char *text)
 {
-    fwrite(length ? text : "?", 1, GREATER(length, 1), file);
-    return text + GREATER(length, 1);
+    for (char *at = text; *at; at += printable_bytes(at))
+        if (!printable_bytes(at))
+            *at = '?';
+    return text;
 }
 
-void write_printable(FILE *file, const char *text)
+/* Writes the first character, or '?' if it is not UTF-8, and returns the rest. */
+static const char *write_character(FILE *file, const char *text)
 {
-    while (*text)
-        text = write_character(file, text, printable_bytes(text));
+    const size_t length = character_bytes(text);
+    fwrite(length ? text : "?", 1, GREATER(length, 1), file);
+    return text + GREATER(length, 1);
 }
 
 void write_csv_text(FILE *file, const char *text)
@@ -58,7 +62,7 @@ void write_csv_text(FILE *file, const char *text)
     fputs(formula ? "\"'" : "\"", file);
     while (*text) {
         fputs(*text == '"' ? "\"" : "", file);
-        text = write_character(file, text, character_bytes(text));
+        text = write_character(file, text);
     }
     fputc('"', file);
 }
@@ -70,6 +74,6 @@ void write_json_text(FILE *file, const char *text)
         if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
             fprintf(file, "\\u%04x", (unsigned)*text++);
         else
-            text = write_character(file, text, character_bytes(text));
+            text = write_character(file, text);
     fputc('"', file);
 }

@@ -20,12 +20,12 @@ clang-format --dry-run --Werror "${sources[@]}"
 say "clang-tidy"
 criterion=$(scripts/fetch-criterion.sh)
 flags=(-x c -std=gnu11 -I. -Ialgorithms -isystem "$criterion/include" -D_GNU_SOURCE -Wall -Wextra)
-skipped='^algorithms/cub/.*\.cu$|^device/cuda/.*\.cu$' # CUDA C++, which clang 14 cannot parse; nvcc warns instead
+skipped='^(algorithms/cub|device/cuda|examples)/.*\.cu$' # CUDA C++, which clang 14 cannot parse; nvcc warns instead
 if have_nvcc; then
     cuda=$(dirname "$(readlink -f "$(command -v "${CUDACXX:-nvcc}")")")/..
     flags+=(-isystem "$cuda/include" -isystem "$cuda/extras/CUPTI/include" -DHAVE_CUB -DHAVE_CUPTI)
 else
-    skipped+='|^device/cuda/'
+    skipped+='|^(device|tests)/cuda/|^examples/'
 fi
 # tidy PATTERN DEFINITION...
 tidy() {

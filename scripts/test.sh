@@ -33,3 +33,4 @@ else
     exit
 fi
 "${runner[@]}" "$BUILD/sortbench-stream-tests"
+SORTBENCH_CUDA_BUILD=$BUILD "$python" -m pytest -q tests/test_cuda_plugins.py

@@ -3,8 +3,10 @@ import resource
 import subprocess
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+ROOT = Path(__file__).parent.parent
 PROGRAM = Path(os.environ.get("SORTBENCH", "build/sortbench-cpu")).resolve()
 
 
@@ -13,10 +15,28 @@ def limit_files_to(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
-def run_program(*words, status=0, **settings):
-    done = subprocess.run([PROGRAM, *map(str, words)], capture_output=True, text=True, check=False, **settings)
+def run_program(*words, status=0, program=(PROGRAM,), **settings):
+    done = subprocess.run([*program, *map(str, words)], capture_output=True, text=True, check=False, **settings)
     assert done.returncode == status, done.stderr
     return done
+
+
+def read_table(out, name):
+    """One kind of result file, from every run in a folder, oldest first."""
+    return pd.concat(map(pd.read_csv, sorted(out.glob(f"*/{name}.csv"))), ignore_index=True)
+
+
+def build_plugin(path, source, *definitions, emulated=1):
+    flags = [f"-D{text}" for text in (f"GPUSORT_PLUGIN_EMULATED={emulated}", *definitions)]
+    compiler = [os.environ.get("CC", "cc"), "-shared", "-fPIC", f"-I{ROOT}", *flags]
+    subprocess.run([*compiler, ROOT / "tests/plugins" / source, "-o", path], check=True)
+    return path
+
+
+@pytest.fixture(scope="session")
+def unruly(tmp_path_factory):
+    """The words that load the plug-in whose sorts misbehave."""
+    return ["--plugin", build_plugin(tmp_path_factory.mktemp("plugin") / "unruly.so", "unruly.c")]
 
 
 @pytest.fixture(scope="session")

@@ -56,7 +56,7 @@ static contender_list measure(sort_case subject, timing_options timing)
     gpu device;
     gpu_open(&device);
     algorithm_ref algorithms[] = {gpusort_find("auto"), &faulty};
-    bench_setup setup = {&device, stopwatch_create(&device.queue, &device.info), timing, 5};
+    bench_setup setup = {&device, stopwatch_create(&device.queue, &device.info), timing, 5, {0}};
     subject.count = COUNT;
     const contender_list all = measure_cell(&setup, &(grid_cell){subject, {algorithms, 2}});
     stopwatch_destroy(setup.watch);
@@ -126,4 +126,17 @@ Test(measure, a_wrong_sort_fails_the_run_and_gets_no_rate, .init = cr_redirect_s
     cr_assert_eq(run_check(&given), EXIT_WRONG_OR_FAILED);
     snprintf(clean_up, sizeof clean_up, "rm %s/*/run.json && rmdir %s/* %s", folder, folder, folder);
     cr_assert_eq(system(clean_up), 0, "the run left more than run.json");
+}
+
+Test(measure, memory_that_goes_missing_is_laid_to_the_sort_that_took_most)
+{
+    gpu device;
+    gpu_open(&device);
+    const size_t available = gpu_free_bytes(&device), gib = 1 << 30;
+    gpu_note_hoard(&device, "loads a kernel", available + 4096);
+    cr_assert_null(device.hoarder);
+    gpu_note_hoard(&device, "leaks", available + 2 * gib);
+    gpu_note_hoard(&device, "leaks less", available + gib);
+    cr_assert_str_eq(device.hoarder, "leaks");
+    cr_assert_eq(device.hoard_bytes, 2 * gib);
 }

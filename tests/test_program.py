@@ -1,11 +1,12 @@
 """The program as a user runs it, with its files read as pandas and NumPy read them."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import limit_files_to
+from conftest import limit_files_to, read_table
 
 CASE_COLUMNS = "run,device,timer,algorithm,type,values,order,bits,dist,segments,cache,transfers,n"
 
@@ -56,14 +57,10 @@ def test_an_unsupported_case_is_skipped_and_fails_only_alone(sortbench):
     assert "only on a GPU" in sortbench("check", "--algo", "cub", "--n", 9, status=2).stderr
 
 
-def test_a_full_disk_keeps_finished_cases_whole(sortbench, tmp_path):
-    words = ["bench", "--algo", "copy", "--n", "2..2^12", "--samples", 4, "--transfers", "--out", tmp_path]
-    assert "cannot write" in sortbench(*words, status=1, preexec_fn=limit_files_to(2000)).stderr
-    samples, summary = (pd.read_csv(next(tmp_path.glob(f"*/{name}.csv"))) for name in ("samples", "summary"))
-    assert 0 < len(summary) < 12
-    counts = samples.groupby("n")["held"].count()
-    assert set(counts) == {4}
-    assert set(counts.index) >= set(summary["n"])
+def test_sampling_stops_at_the_limit_but_never_below_three_rounds(sortbench, tmp_path):
+    done = sortbench("bench", "--algo", "prefix", "--n", 20000, "--limit-ms", 1, "--warmup", 0, "--out", tmp_path)
+    assert list(read_table(tmp_path, "summary")["samples"]) == [3]
+    assert int(re.search(r"own work took (\d+)%", done.stdout)[1]) < 67
 
 
 def test_gen_writes_the_same_keys_in_each_format(sortbench, tmp_path):

@@ -12,6 +12,7 @@ add_custom_command(OUTPUT ${whole} COMMAND_EXPAND_LISTS VERBATIM
 add_custom_target(gpusort_object DEPENDS ${whole})
 add_dependencies(gpusort_object cuda_host ${objects_targets})
 
+set(header_folders $<BUILD_INTERFACE:${root}/algorithms> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 add_library(gpusort SHARED ${whole})
 add_library(gpusort_static STATIC ${whole})
 foreach(library gpusort gpusort_static)
@@ -19,11 +20,17 @@ foreach(library gpusort gpusort_static)
   add_dependencies(${library} gpusort_object)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME gpusort LINKER_LANGUAGE C)
   target_link_libraries(${library} PUBLIC CUDA::cudart PRIVATE m)
-  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${root}/algorithms>
-                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_include_directories(${library} INTERFACE ${header_folders})
 endforeach()
 set_target_properties(gpusort PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_link_options(gpusort PRIVATE -Wl,--no-undefined)
+
+# A plug-in needs the headers and the shared CUDA runtime, but not the library.
+add_library(gpusort_plugin INTERFACE)
+add_library(gpusort::plugin ALIAS gpusort_plugin)
+set_target_properties(gpusort_plugin PROPERTIES EXPORT_NAME plugin)
+target_link_libraries(gpusort_plugin INTERFACE CUDA::cudart)
+target_include_directories(gpusort_plugin INTERFACE ${header_folders})
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gpusort)
@@ -33,7 +40,7 @@ file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig $
 list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_include)
 configure_file(gpusort.pc.in gpusort.pc @ONLY)
 
-install(TARGETS gpusort gpusort_static EXPORT gpusort-targets)
+install(TARGETS gpusort gpusort_static gpusort_plugin EXPORT gpusort-targets)
 install(EXPORT gpusort-targets NAMESPACE gpusort:: DESTINATION ${package_folder})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gpusort-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/gpusort-config-version.cmake
         DESTINATION ${package_folder})

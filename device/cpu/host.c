@@ -33,6 +33,17 @@ int device_wait(device_queue *queue)
     return queue->error;
 }
 
+int device_wait_for_all(device_queue *queue)
+{
+    return device_wait(queue);
+}
+
+bool device_discard_work(device_queue *queue, bool (*enqueue)(void *), void *argument)
+{
+    (void)queue, (void)enqueue, (void)argument;
+    return true;
+}
+
 /* Half, because Linux grants more than it has and then kills the process. */
 size_t device_free_bytes(device_queue *queue)
 {

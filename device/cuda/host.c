@@ -3,6 +3,7 @@
 
 #include "device/cuda/check.h"
 #include <stdio.h>
+#include <string.h>
 
 const bool device_is_emulated = false;
 
@@ -23,6 +24,7 @@ void device_open(device_queue *queue, device_info *info)
     CHECKED(queue, cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     queue->stream = stream;
     snprintf(info->name, sizeof info->name, "%s", properties.name);
+    memcpy(info->uuid, properties.uuid.bytes, sizeof info->uuid);
     info->architecture = properties.major * 10 + properties.minor;
     info->multiprocessors = properties.multiProcessorCount;
     info->sm_mhz = sm_khz / 1000;
@@ -42,6 +44,24 @@ void device_close(device_queue *queue)
 int device_wait(device_queue *queue)
 {
     return CHECKED(queue, cudaStreamSynchronize(queue->stream));
+}
+
+int device_wait_for_all(device_queue *queue)
+{
+    return CHECKED(queue, cudaDeviceSynchronize());
+}
+
+bool device_discard_work(device_queue *queue, bool (*enqueue)(void *), void *argument)
+{
+    if (CHECKED(queue, cudaStreamBeginCapture(queue->stream, cudaStreamCaptureModeRelaxed)))
+        return false;
+    const bool enqueued = enqueue(argument);
+    cudaGraph_t graph = NULL;
+    const bool captured = cudaStreamEndCapture(queue->stream, &graph) == cudaSuccess;
+    if (graph)
+        cudaGraphDestroy(graph);
+    cudaGetLastError();
+    return enqueued && captured;
 }
 
 size_t device_free_bytes(device_queue *queue)

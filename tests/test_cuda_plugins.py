@@ -1,0 +1,35 @@
+"""Plug-ins in the CUDA program, on a GPU or through CUDA_RUNNER."""
+
+import os
+from pathlib import Path
+
+import pytest
+from conftest import build_plugin, read_table, run_program
+
+BUILD = os.environ.get("SORTBENCH_CUDA_BUILD", "")
+RUNNER = os.environ.get("CUDA_RUNNER", "").split()
+pytestmark = pytest.mark.skipif(not BUILD, reason="SORTBENCH_CUDA_BUILD names no build to run")
+
+
+def cuda_program(*words, **settings):
+    plugin = ["--plugin", Path(BUILD, "libstream-plugin.so")]
+    return run_program(*plugin, *words, program=[*RUNNER, Path(BUILD, "sortbench")], **settings)
+
+
+def test_only_a_plugin_that_keeps_to_its_stream_is_timed_behind_the_hold(tmp_path):
+    algorithms = "faithful,elsewhere,clears-elsewhere,waits,cub,cub-control"
+    words = ["--n", "3000,3001", "--dist", "equal", "--samples", 1, "--warmup", 1, "--out", tmp_path]
+    messages = cuda_program("bench", "--algo", algorithms, *words).stderr
+    samples = read_table(tmp_path, "samples")
+    assert set(samples["algorithm"]) == set(algorithms.split(","))
+    assert set(samples.query("held == 1")["algorithm"]) == {"faithful", "cub", "cub-control"}
+    told = [line.split()[1] for line in messages.splitlines() if "outside the job's stream" in line]
+    assert told == ["elsewhere", "clears-elsewhere"]
+    steps = read_table(tmp_path, "passes").groupby("algorithm")["name"].apply(list)
+    assert steps["cub-control"] == steps["cub"]
+    assert steps["elsewhere"] == steps["faithful"]
+
+
+def test_a_plugin_for_the_emulator_is_refused(tmp_path):
+    plugin = build_plugin(tmp_path / "host.so", "single.c")
+    assert "use sortbench-cpu" in cuda_program("list", "--plugin", plugin, status=2).stderr
