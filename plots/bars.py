@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from .style import label_text, new_figure
+from .style import GREY, label_text, new_figure
 from .words import bytes_text, named_series, number_text
 
 ROW_INCHES = 0.18
@@ -67,13 +67,15 @@ def bandwidth_bars(kernels: pd.DataFrame) -> Figure:
     """Takes the rows of `steps.copy_shares`. A pass that beats the copy moves less, so it gets a faint, cut bar."""
     figure = new_figure(kernels, height=1.2 + ROW_INCHES * len(kernels))
     axes = figure.subplots()
-    texts = [f"{share:.0%}" + (": moves less" if share > 1 else "") for share in kernels["share"]]
+    texts = [f"{share:.0%}" for share in kernels["share"]]
     plot_bars(axes, range(len(kernels)), kernels.assign(share=kernels["share"].clip(upper=1)), "share", texts)
-    for bar, share in zip(axes.patches, kernels["share"], strict=True):
-        bar.set_alpha(0.2 if share > 1 else 1)
+    for place, share in enumerate(kernels["share"]):
+        if share > 1:
+            axes.patches[place].set_alpha(0.2)
+            axes.text(0.01, place, "faster than the copy, so it moves less", va="center", fontsize=7, color=GREY)
     names = zip(kernels["series"], kernels["kernel"], kernels["passes"], strict=True)
     name_rows(axes, [f"{series}: {kernel}" + (f" x{count}" if count > 1 else "") for series, kernel, count in names])
-    axes.set_xlim(0, 1.25)
+    axes.set_xlim(0, 1.1)
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set_xlabel("share of a copy's bandwidth (copy time / pass time)")

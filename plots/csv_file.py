@@ -11,6 +11,8 @@ import pandas as pd
 
 from .words import printable
 
+HEADER_FIRST = "its first line must be the header that bench wrote"
+
 
 class BadResults(Exception):
     """The message names the file, the cause and the way out."""
@@ -62,8 +64,10 @@ def read_texts(path: Path) -> pd.DataFrame:
     try:
         whole = io.BytesIO(without_torn_line(data, separator))
         table = pd.read_csv(whole, sep=separator, dtype=object, na_filter=False, skip_blank_lines=False, header=None)
+    except UnicodeError as error:
+        raise BadResults(f"{path} is not a UTF-8 CSV file ({error}); save it as one") from error
     except (ValueError, csv.Error) as error:
-        raise BadResults(f"{path} is not a UTF-8 CSV file ({str(error).strip()}); save it as one") from error
+        raise BadResults(f"{path} is not one table ({str(error).strip()}); {HEADER_FIRST}") from error
     table.columns = pd.Index(table.iloc[0].str.strip().str.lower().to_list())
     table.index += 1
     return table.iloc[1:]
@@ -96,7 +100,7 @@ def read_csv(path: Path, fields: Mapping[str, Field]) -> pd.DataFrame:
     for name in fields:
         if (found := list(table.columns).count(name)) != 1:
             fault = "repeats" if found else "lacks"
-            raise BadResults(f"{path} {fault} the column {name}; its first line must be the header that bench wrote")
+            raise BadResults(f"{path} {fault} the column {name}; {HEADER_FIRST}")
     table = table[list(fields)]
     unnamed = table[table.iloc[:, 0].str.strip() == ""]
     table = table.drop(index=[line for line, *texts in unnamed.itertuples() if not "".join(texts).strip()])

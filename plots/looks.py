@@ -12,7 +12,7 @@ class Look(NamedTuple):
     marker: str | tuple[int, int, float]  # or a star, as matplotlib's (points, 1, angle)
 
 
-# Okabe and Ito's palette, then Paul Tol's muted one: colour-blind readers can tell them apart. A variant keeps its
+# Okabe and Ito's palette, then Paul Tol's: colour-blind readers can tell them apart. A variant keeps its
 # sort's hue, and no two markers are alike, for print in grey.
 KNOWN = {
     "auto": Look("#D55E00", "o"),
@@ -30,7 +30,7 @@ KNOWN = {
     "thrust": Look("#117733", "p"),
     COPY: Look("#AAAAAA", "."),
 }
-SPARE = [Look("#882255", "*"), Look("#332288", "h"), Look("#999933", "<"), Look("#AA4499", ">")]
+SPARE = [Look("#661100", "*"), Look("#332288", "h"), Look("#999933", "<"), Look("#AA4499", ">")]
 
 
 def looks_for(algorithms: Iterable[str]) -> dict[str, Look]:

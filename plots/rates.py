@@ -7,7 +7,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, NullLocator
 
 from .style import GREY, device_dashes, label_text, new_figure, series_in
-from .words import CONTROL, COPY, bytes_text, count_text, number_text
+from .words import CONTROL, COPY, bytes_text, count_text, device_names, number_text
 
 
 def plot_lines(axes: Axes, rows: pd.DataFrame, x: str, y: str, low: str, high: str) -> None:
@@ -24,10 +24,10 @@ def plot_lines(axes: Axes, rows: pd.DataFrame, x: str, y: str, low: str, high: s
 def add_legend(axes: Axes, rows: pd.DataFrame, *notes: str) -> None:
     """Colour and marker tell the algorithm, and dashes the device."""
     keys = [Line2D([], [], **look) for _, look in series_in(rows.assign(device=""))]
-    if len(devices := sorted(rows["device"].unique())) > 1:
+    if len(devices := device_names(rows)) > 1:
         keys += [
             Line2D([], [], color=GREY, linestyle=device_dashes(index), label=label_text(device))
-            for index, device in enumerate(devices)
+            for index, device in enumerate(devices.values())
         ]
     keys += [Line2D([], [], linestyle="", label=note) for note in notes]
     axes.legend(handles=keys, loc="upper left", bbox_to_anchor=(1.01, 1), borderaxespad=0, ncols=1 + len(keys) // 18)
@@ -72,7 +72,11 @@ def mark_l2(axes: Axes, rows: pd.DataFrame) -> None:
     left, right = axes.get_xlim()
     marks = sorted(mark for mark in l2_marks(rows).items() if left <= mark[0][0] <= right)
     for line, ((count, size), devices) in enumerate(marks):
-        owner = f", {label_text(devices[0])}" if len(devices) == 1 < rows["device"].nunique() else ""
+        owner = (
+            f", {label_text(device_names(rows)[devices[0]], 18)}"
+            if len(devices) == 1 < rows["device"].nunique()
+            else ""
+        )
         axes.axvline(count, color=GREY, linewidth=0.9, linestyle=(0, (1, 2)))
         on_right = count**2 > left * right
         text = f"input = L2 ({size}{owner})"
@@ -108,7 +112,7 @@ def speedup_by_size(rows: pd.DataFrame) -> Figure:
     for axes, (part, label, _) in zip(panels, parts, strict=True):
         axes.axhline(1, color="black", linewidth=0.6)
         plot_lines(axes, part, "n", "speedup_vs_cub", "speedup_low", "speedup_high")
-        add_legend(axes, part)
+        add_legend(axes, part if axes is panels[0] else part.assign(device=""))
         axes.set_ylabel(label)
         axes.ticklabel_format(axis="y", useOffset=False)
     if not is_control.all():

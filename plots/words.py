@@ -63,13 +63,20 @@ def algorithm_rank(algorithm: str) -> int:
     return ORDER.index(algorithm) if algorithm in ORDER else len(ORDER) + (algorithm == COPY)
 
 
+def device_names(rows: pd.DataFrame) -> dict[str, str]:
+    """Each device's model, such as H100, where that tells them apart, and else its whole name."""
+    devices = sorted(rows["device"].unique())
+    models = [re.sub(r"(?<=[0-9])[- ].*|NVIDIA |GeForce ", "", device) for device in devices]
+    return dict(zip(devices, models if len(set(models)) == len(devices) else devices, strict=True))
+
+
 def named_series(rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     """Each algorithm on each device. The name holds the device where there are several."""
-    several = rows["device"].nunique() > 1
+    devices = device_names(rows)
     parts = [part for _, part in rows.groupby(["algorithm", "device"])]
     for part in sorted(parts, key=lambda part: algorithm_rank(part["algorithm"].iloc[0])):
         algorithm, device = part["algorithm"].iloc[0], part["device"].iloc[0]
-        yield f"{algorithm}, {device}" if several else algorithm, part
+        yield f"{algorithm}, {devices[device]}" if len(devices) > 1 else algorithm, part
 
 
 def workload_words(rows: pd.DataFrame) -> list[str]:
