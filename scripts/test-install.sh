@@ -24,14 +24,19 @@ try_prefix() (
     read -ra flags <<<"$(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --cflags --libs gpusort)"
     "${CC:-cc}" "$prefix/share/doc/sortbench/examples/sort_pairs.c" "${flags[@]}" -o by-pkg-config
 
-    program=("$prefix/bin/sortbench-cpu")
+    cp -r "$prefix/share/doc/sortbench/examples/plugin" template
+    cmake -S template -B template/build "-DCMAKE_PREFIX_PATH=$prefix" >/dev/null
+    cmake --build template/build >/dev/null
+
+    program=("$prefix/bin/sortbench-cpu") plugin=()
     if ((${#runner[@]})) || have_gpu; then
-        program=("${runner[@]}" "$prefix/bin/sortbench")
+        program=("${runner[@]}" "$prefix/bin/sortbench") plugin=(--plugin template/build/my_sort.so)
         for example in example/sort_pairs example/sort_pairs_static; do
             [ "$("${runner[@]}" "$example")" = "9.5:2 3:0 3:4 0.25:3 -1:1" ] || fail "$example printed a wrong order"
         done
     fi
-    "${program[@]}" bench --n 2^14..2^15 --samples 1 --warmup 0 --out runs
+    "${program[@]}" bench --n 2^14..2^15 --samples 1 --warmup 0 --out runs "${plugin[@]}"
+    ((${#plugin[@]} == 0)) || grep -q ',my-sort,' runs/*/summary.csv || fail "the template plug-in got no result"
     "$prefix/bin/sortbench-plot" draw runs
 )
 
