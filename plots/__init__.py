@@ -1,1 +1,1 @@
-"""Figures from sortbench's result files."""
+"""Figures, reports and comparisons from sortbench's result files."""

@@ -78,5 +78,7 @@ def bandwidth_bars(kernels: pd.DataFrame) -> Figure:
     axes.set_xlim(0, 1.1)
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.set_xlabel("share of a copy's bandwidth (copy time / pass time)")
+    small = (kernels["n"] * kernels["item_bytes"] < kernels["l2_bytes"]).any()
+    doubt = "\nThe input fits in L2, so launch costs inflate the shares." if small else ""
+    axes.set_xlabel(f"share of a copy's bandwidth (copy time / pass time){doubt}")
     return figure

@@ -72,7 +72,7 @@ def entropy(results: Results) -> Iterator[Exhibit]:
 
 
 def distributions(results: Results) -> Iterator[Exhibit]:
-    table = partial(tables.by_text, column="dist", cell=tables.rate, corner="Gkeys/s")
+    table = partial(tables.by_text, column="dist")
     for group in groups(sorts(results), "dist"):
         others = group[group["dist"].map(entropy_per_bit).isna()]  # the entropy figure shows the rest
         for rows in sweeps(group[group["n"].isin(others["n"])], "dist", "dist"):
@@ -81,7 +81,7 @@ def distributions(results: Results) -> Iterator[Exhibit]:
 
 def widths(results: Results) -> Iterator[Exhibit]:
     """For uniform keys, or for every distribution if those were not run at several widths."""
-    table = partial(tables.by_text, column="widths", cell=tables.rate, corner="Gkeys/s")
+    table = partial(tables.by_widths, cell=tables.rate, corner="Gkeys/s")
     swept = [rows for group in width_groups(sorts(results)) for rows in sweeps(group, "widths", "type", "values")]
     for rows in [rows for rows in swept if rows["dist"].iloc[0] == "uniform"] or swept:
         yield Exhibit("widths", rows, partial(bars.throughput_bars, panel="widths"), table)
@@ -89,7 +89,7 @@ def widths(results: Results) -> Iterator[Exhibit]:
 
 def segments(results: Results) -> Iterator[Exhibit]:
     """Fixed lengths make a line. Mixed ones have no place on its axis, and get bars."""
-    table = partial(tables.by_text, column="segments", cell=tables.rate, corner="Gkeys/s")
+    table = partial(tables.by_text, column="segments")
     lines = partial(rates.throughput_by_count, column="length", label="keys per segment")
     for rows in placed(without(results.summary, CONTROL), "length", "segments", fixed_length):
         yield Exhibit("segments", rows.sort_values("length"), lines, table)
@@ -119,7 +119,7 @@ def bandwidth(results: Results) -> Iterator[Exhibit]:
 
 
 def scratch(results: Results) -> Iterator[Exhibit]:
-    table = partial(tables.by_text, column="widths", cell=tables.scratch, corner="scratch")
+    table = partial(tables.by_widths, cell=tables.scratch, corner="scratch")
     if workloads := main_workloads(sorts(results)):
         for group in width_groups(pd.concat(workloads)):
             rows = at_fullest(group, "widths")

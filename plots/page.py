@@ -16,7 +16,7 @@ nav { display: flex; flex-wrap: wrap; gap: 2px 20px; }
 .warning { background: #FFF3CD; border-left: 4px solid #E69F00; padding: 8px 12px; font-weight: 600; }
 .grid { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 600px), 1fr)); gap: 24px; }
 figure { margin: 0; min-width: 0; max-width: 820px; }
-img { display: block; width: 100%; min-width: 480px; }
+img { display: block; width: 100%; }
 .scroll { overflow-x: auto; }
 summary { cursor: pointer; color: #555; font-size: 14px; }
 table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; margin: 8px 0; }
@@ -58,7 +58,7 @@ def folded(summary: str, content: str) -> str:
 
 def figure(svg: bytes, description: str, below: str) -> str:
     picture = f'<img alt="{escape(description)}" src="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}">'
-    return f'<figure><div class="scroll">{picture}</div>{below}</figure>'
+    return f"<figure>{picture}{below}</figure>"
 
 
 def grid(parts: list[str]) -> str:

@@ -11,10 +11,10 @@ from .words import CONTROL, COPY, bytes_text, count_text, device_names, number_t
 
 
 def plot_lines(axes: Axes, rows: pd.DataFrame, x: str, y: str, low: str, high: str) -> None:
-    """Lines get a band, and lone points a bar."""
-    for part, look in series_in(rows):
+    """Lines get a band, and lone points a bar. Earlier series lie on top, or hybrid's larger marker would hide auto."""
+    for index, (part, look) in enumerate(series_in(rows)):
         ordered = part.sort_values(x)
-        axes.plot(ordered[x], ordered[y], **look)
+        axes.plot(ordered[x], ordered[y], zorder=2 + 1 / (index + 1), **look)
         if len(ordered) > 1:
             axes.fill_between(ordered[x], ordered[low], ordered[high], color=look["color"], alpha=0.2, linewidth=0)
         else:

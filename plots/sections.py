@@ -71,7 +71,8 @@ SECTIONS = [
         "Bytes are not counted: this is the share of the copy's bandwidth for a pass that reads and writes all the "
         "data once. It is too high for a pass that moves less (a histogram only reads, so halve its figure) and too "
         "low for a kernel that sweeps the data several times. Faint bars beat the copy, so they move less. "
-        "Memsets, and passes that take under half the copy's time, are left out.",
+        "Memsets, and passes that take under half the copy's time, are left out. On a small input every step costs "
+        "about one launch, and the shares say little.",
         "passes.csv from a run that includes the algorithm copy, without --transfers",
     ),
     Section(

@@ -1,20 +1,13 @@
 """The tables that go with the figures, and those that stand alone."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
 
 from .table import Table
-from .words import (
-    ABSENT,
-    bytes_text,
-    count_text,
-    in_order,
-    named_series,
-    number_text,
-    speedup_text,
-)
+from .words import ABSENT, bytes_text, count_text, in_order, named_series, number_text
 
 Cell = Callable[[Mapping[Any, Any]], str]
 
@@ -24,7 +17,11 @@ def rate(case: Mapping[Any, Any]) -> str:
 
 
 def speedup(case: Mapping[Any, Any]) -> str:
-    return speedup_text(case["speedup_vs_cub"], case["speedup_low"], case["speedup_high"])
+    """A single sample has no interval."""
+    median, low, high = case["speedup_vs_cub"], case["speedup_low"], case["speedup_high"]
+    if math.isnan(median):
+        return ABSENT
+    return f"{median:.3f}" if math.isnan(low) else f"{median:.3f} [{low:.3f}, {high:.3f}]"
 
 
 def scratch(case: Mapping[Any, Any]) -> str:
@@ -52,9 +49,14 @@ def by_entropy(rows: pd.DataFrame) -> Table:
     return cross_table(rows, "entropy", {level: f"{level:.3g}" for level in levels}, rate, "Gkeys/s at entropy")
 
 
-def by_text(rows: pd.DataFrame, column: str, cell: Cell, corner: str) -> Table:
+def by_widths(rows: pd.DataFrame, cell: Cell, corner: str) -> Table:
+    short = (rows["type"] + "+" + rows["values"]).str.removesuffix("+none")
+    return cross_table(rows, "widths", dict(zip(rows["widths"], short, strict=True)), cell, f"{corner}, key+value")
+
+
+def by_text(rows: pd.DataFrame, column: str) -> Table:
     """A line for each value of `column`, in the order of the rows, and a column for each series."""
-    across = cross_table(rows, column, {value: value for value in rows[column].unique()}, cell, corner)
+    across = cross_table(rows, column, {value: value for value in rows[column].unique()}, rate, "Gkeys/s")
     header, *lines = map(list, zip(across.header, *across.rows, strict=True))
     return Table(header, lines)
 

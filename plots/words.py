@@ -49,10 +49,6 @@ def bytes_text(size: float) -> str:
     return f"{number_text(size / 1024**step)} {units[step]}" if step else f"{size:.0f} B"
 
 
-def speedup_text(speedup: float, low: float, high: float) -> str:
-    return number_text(speedup) + ("" if math.isnan(low) else f" [{number_text(low)}, {number_text(high)}]")
-
-
 def natural(text: str) -> list[tuple[str, int]]:
     """A key that sorts few:16 before few:256."""
     return [(letters, int(digits or 0)) for letters, digits in re.findall(r"([^0-9]*)([0-9]*)", text)]
