@@ -5,6 +5,7 @@ option(SORTBENCH_CUDA "Build the CUDA program and library, if nvcc is found" ON)
 option(SORTBENCH_PROGRAMS "Build the benchmark, not only the library" ${PROJECT_IS_TOP_LEVEL})
 option(SORTBENCH_TESTS "Build the tests, which need Criterion" OFF)
 option(SORTBENCH_SANITIZE "Build the emulator and the tests with ASan and UBSan" OFF)
+option(SORTBENCH_FUZZ "Build the fuzz targets, which need clang" OFF)
 option(SORTBENCH_STRICT "Fail on a warning, and on a register spill at sm_90" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

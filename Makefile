@@ -4,15 +4,26 @@ BUILD ?= build
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
-export BUILD JOBS CMAKE_FLAGS
+PLUGIN ?=
+NAME =
+OUT =
+export BUILD JOBS CMAKE_FLAGS PLUGIN OUT
 
-.PHONY: all bench test plots gpu-run lint format install package clean
+.PHONY: all bench paper experiment tune test fuzz plots gpu-run lint format install package clean
 all:
 	@scripts/build.sh $(BUILD)
 bench:
 	@scripts/bench.sh $(SIZE)
+paper:
+	@scripts/paper.sh $(SIZE)
+experiment:
+	@scripts/experiment.sh "$(NAME)" $(SIZE)
+tune:
+	@scripts/tune.sh $(SIZE)
 test:
 	@scripts/test.sh
+fuzz:
+	@scripts/fuzz.sh
 plots:
 	@scripts/plots.sh
 gpu-run:

@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# experiment.sh NAME SIZE: repeats a published experiment, up to 2^SIZE keys. docs/experiments.md describes each.
+source "$(dirname "$0")/common.sh"
+name=$1 size=$2
+check_size "$size"
+[[ $name =~ ^(shader-onesweep|jocl|gridwise|onesweep-paper)$ ]] ||
+    fail "NAME=$name: choose shader-onesweep, jocl, gridwise or onesweep-paper"
+out=${OUT:-$BUILD/experiments/$name}
+choose_program 16 15
+add_plugins
+settings=() # these come last, so they win
+[ "$back_end" = gpu ] || settings=(--warmup 0)
+[ "$back_end" != runner ] || settings+=(--samples 1)
+
+bench() { "${program[@]}" bench --out "$out" --algo plugins "$@" "${settings[@]}"; }
+
+shader-onesweep() {
+    local runs=2000
+    [ "$back_end" = gpu ] || runs=20
+    say "Validating on reversed and on random keys"
+    "${program[@]}" check --algo onesweep,plugins --n "2^$size" --dist reversed,taus28
+    say "Timing reversed keys, and recording random ones with a new seed for each run"
+    bench --algo onesweep,cub --n "2^$size" --dist reversed --samples 20
+    bench --algo onesweep,cub --n "2^$size" --dist taus28 --samples "$runs"
+    plots stats "$out"
+}
+
+jocl() {
+    local last=$((size < 23 ? size : 23)) input=(--dist java --seed 42) algorithm power keys
+    bench --algo prefix-128,prefix-256 --n "$(sizes 15 "$last")" "${input[@]}" --same-seed --samples 10 --transfers
+    say "The first 20 sorted keys"
+    keys=$(mktemp -d -p "$out")
+    for ((power = last < 15 ? last : 15; power <= last; power++)); do
+        "${program[@]}" gen --n "2^$power" "${input[@]}" "$keys/in"
+        for algorithm in prefix-128 prefix-256; do
+            "${program[@]}" sort --algo "$algorithm" "$keys/in" "$keys/out"
+            echo "2^$power $algorithm: $(od -An -v -t u4 -N 80 "$keys/out" | xargs)"
+        done
+    done
+    rm -r "$keys"
+}
+
+gridwise() {
+    bench --algo onesweep,auto,cub --n "2^$((size < 24 ? size : 24))" --type i32 --order asc --result second
+}
+
+onesweep-paper() {
+    local grid=(--algo onesweep,prefix,cub --type u32,u64 --values none,u32) smallest=15
+    [ "$back_end" = gpu ] || grid+=(--samples 3) smallest=12
+    bench "${grid[@]}" --n "$(sizes "$smallest" "$size")"
+    bench "${grid[@]}" --n "2^$size" --dist entropy:2,entropy:3,entropy:4,entropy:5
+    draw "$out"
+}
+
+"$name"

@@ -1,0 +1,16 @@
+/* What the fuzz targets share. */
+#pragma once
+
+#include "harness/problem.h"
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* A copy with a zero after it, and no more room than that. The caller frees it. */
+static inline char *as_text(const uint8_t *data, size_t size)
+{
+    char *text = memcpy(resize(NULL, size + 1, 1), data, size);
+    text[size] = '\0';
+    return text;
+}

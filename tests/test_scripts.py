@@ -1,0 +1,53 @@
+"""make paper and make experiment, on the emulator."""
+
+import os
+import subprocess
+
+import numpy as np
+import pytest
+from conftest import PROGRAM, ROOT, build_plugin, read_table
+
+# The smallest of new Random(42).nextInt(Integer.MAX_VALUE), from OpenJDK 17, among the first 2^15 and 2^20.
+JAVA_SORTED = {
+    15: "17120 29181 68035 267196 301498 334541 415874 425858 629471 725810 758747 774421 898477 1049673 1132696 "
+    "1140948 1153700 1173013 1209661 1326634",
+    20: "3 1486 2417 3616 4422 8506 10619 11249 11532 12474 12619 13492 "
+    "13798 14967 15876 17120 17395 21377 23985 25530",
+}
+
+
+def make(*words):
+    if not (PROGRAM.parent / "CMakeCache.txt").exists():
+        pytest.skip("the program is not in a build folder")
+    without_gpu = {**os.environ, "CUDA_RUNNER": "", "CUDACXX": "absent"}
+    command = ["make", "-C", ROOT, f"BUILD={PROGRAM.parent}", *words]
+    done = subprocess.run(command, env=without_gpu, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_the_paper_runs_each_case_once_with_the_plugins_and_reports(tmp_path):
+    plugin, out = build_plugin(tmp_path / "mine.so", "single.c"), tmp_path / "out"
+    make("paper", "SIZE=5", f"PLUGIN={plugin}", f"OUT={out}")
+    summary = read_table(out, "summary")
+    assert not summary.duplicated(["algorithm", "type", "values", "dist", "segments", "n"]).any()
+    assert len(summary.query("type != 'f32'").groupby(["type", "values"])) == 6
+    assert summary.query("algorithm == 'mine'")["dist"].nunique() == 20
+    assert {"fixed:8", "fixed:32", "uniform:256"} <= set(summary["segments"])
+    assert "mine" in (out / "report/report.html").read_text()
+
+
+def test_the_jocl_experiment_prints_the_keys_that_java_gives(tmp_path):
+    printed = make("experiment", "NAME=jocl", "SIZE=15", f"OUT={tmp_path}").splitlines()
+    summary = read_table(tmp_path, "summary")
+    assert list(summary["algorithm"]) == ["prefix-128", "prefix-256"]
+    assert set(zip(summary["samples"], summary["transfers"], strict=True)) == {(10, "yes")}
+    for algorithm in summary["algorithm"]:
+        assert f"2^15 {algorithm}: {JAVA_SORTED[15]}" in printed
+
+
+def test_java_keys_past_the_first_of_each_lane_sort_as_in_java(sortbench, tmp_path):
+    keys = tmp_path / "keys.npy"
+    sortbench("gen", "--dist", "java", "--seed", 42, "--n", "2^20", keys)
+    sortbench("sort", "--algo", "prefix-128", keys, keys)
+    assert " ".join(map(str, np.load(keys)[:20])) == JAVA_SORTED[20]
