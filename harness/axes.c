@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LARGEST_EXPONENT = 48 };
+enum { LARGEST_EXPONENT = 48, MOST_LISTED = 1 << 14 }; /* each value is compared with all before it */
 
 /* The items have no padding, so their bytes can be compared. */
 static bool contains(const void *items, size_t count, const void *item, size_t item_bytes)
@@ -174,7 +174,7 @@ static bool add_counts(axes *grid, char *item, problem *trouble)
                         LARGEST_EXPONENT);
     if (end && (first == 0 || first > last))
         return complain(trouble, "a range doubles from its first size to its last, so write it as 2^15..2^28");
-    for (size_t count = first; count < last; count *= 2)
+    for (size_t count = first; count < last; count *= 2, grid->listed++)
         ADD_ONCE(grid->counts, count);
     const size_t count = last;
     ADD_ONCE(grid->counts, count);
@@ -204,6 +204,8 @@ static bool add_seed(axes *grid, const char *item, problem *trouble)
 
 static bool add_item(axes *grid, const char *option, char *item, problem *trouble)
 {
+    if (++grid->listed > MOST_LISTED)
+        return complain(trouble, "the lists hold more than %d values; split them over several runs", MOST_LISTED);
     const struct {
         const char *option;
         choice_list *list;

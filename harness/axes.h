@@ -22,6 +22,7 @@ typedef struct {
     bool shuffled;
     count_list counts;
     LIST(uint32_t) seeds;
+    size_t listed; /* values on all axes, counting repeats and each size of a range */
 } axes;
 
 /* Adds a comma-separated list to the axis that `option` names, such as "type". Letter case and blanks do not matter,

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_SEED = 1 };
+enum { DEFAULT_SEED = 1, MOST_CELLS = 1 << 17, USUAL_SIZES = 32, MOST_SAID = 50 };
 
 typedef struct {
     cell_list *cells;
@@ -17,14 +17,15 @@ typedef struct {
 
 static void say_skipped(expansion *state, const char *what, const char *reason)
 {
+    if (state->quiet || state->said.count > MOST_SAID)
+        return;
     problem line;
     complain(&line, "skipping %s: %s", what, reason);
     for (size_t i = 0; i < state->said.count; i++)
         if (strcmp(state->said.items[i].text, line.text) == 0)
             return;
     APPEND(state->said, line);
-    if (!state->quiet)
-        note("%s", line.text);
+    note("%s", state->said.count > MOST_SAID ? "skipping more, without naming them" : line.text);
 }
 
 bool is_asked_for(const axes *grid, const gpusort_algorithm *algorithm)
@@ -122,6 +123,18 @@ static bool case_at(const axes *grid, size_t index, sort_case *subject)
     subject->value_bytes = 4 * PICK(grid->values, &index, 0);
     subject->type = (gpusort_type)PICK(grid->types, &index, grid->input ? grid->input->type : GPUSORT_U32);
     return index == 0;
+}
+
+bool check_grid_size(const axes *grid, problem *trouble)
+{
+    const size_t lengths[] = {grid->results.count, grid->segments.count, grid->dists.count, grid->bits.count,
+                              grid->orders.count,  grid->values.count,   grid->types.count};
+    double cells = grid->counts.count ? (double)grid->counts.count : USUAL_SIZES;
+    for (size_t i = 0; i < LENGTH_OF(lengths); i++)
+        cells *= (double)GREATER(lengths[i], 1);
+    return cells <= MOST_CELLS ||
+           complain(trouble, "the lists span about %.0f cells, and a run takes %d; split them over several runs", cells,
+                    MOST_CELLS);
 }
 
 void expand_grid(cell_list *cells, const axes *grid, bool quiet)

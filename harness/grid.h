@@ -13,6 +13,9 @@ typedef LIST(grid_cell) cell_list;
 /* Whether --algo includes the algorithm, by name, through a group or by default. */
 bool is_asked_for(const axes *grid, const gpusort_algorithm *algorithm);
 
+/* Refuses a grid that would take long to expand, let alone to run. */
+bool check_grid_size(const axes *grid, problem *trouble);
+
 /* Appends the cells, and says on stderr what is skipped, unless `quiet`. With no sizes, each algorithm gets the sizes
  * on both sides of its thresholds. */
 void expand_grid(cell_list *cells, const axes *grid, bool quiet);

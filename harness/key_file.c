@@ -3,7 +3,6 @@
 #include "algorithms/job.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -81,16 +80,9 @@ uint64_t *read_offsets(const key_file *file, size_t key_count)
 {
     uint64_t *offsets = resize(NULL, file->count, sizeof *offsets);
     read_keys(file, offsets, 0, file->count);
-    for (size_t i = file->count; gpusort_key_bytes(file->type) == 4 && i-- > 0;)
-        offsets[i] = file->type == GPUSORT_I32 ? (uint64_t)((int32_t *)offsets)[i] : ((uint32_t *)offsets)[i];
-    for (size_t i = 0; i < file->count; i++) {
-        if (offsets[i] > key_count)
-            die(EXIT_BAD_INPUT, "%s: offset %zu is %" PRId64 ", outside the %zu keys; a raw offsets file holds u64",
-                file->path, i, (int64_t)offsets[i], key_count);
-        if (i > 0 && offsets[i] < offsets[i - 1])
-            die(EXIT_BAD_INPUT, "%s: offset %zu falls from %" PRIu64 " to %" PRIu64 "; give rising starts, not lengths",
-                file->path, i, offsets[i - 1], offsets[i]);
-    }
+    problem trouble;
+    if (!parse_offsets(offsets, file, key_count, &trouble))
+        die(EXIT_BAD_INPUT, "%s: %s", file->path, trouble.text);
     return offsets;
 }
 

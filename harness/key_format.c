@@ -110,3 +110,19 @@ bool parse_key_header(key_file *file, const char *head, size_t head_bytes, uint6
                     " %s keys that its header promises; save one array to a file",
                     bytes - file->count * key_bytes, file->count, type_names[file->type]);
 }
+
+bool parse_offsets(uint64_t *offsets, const key_file *file, size_t key_count, problem *trouble)
+{
+    for (size_t i = file->count; gpusort_key_bytes(file->type) == 4 && i-- > 0;)
+        offsets[i] = file->type == GPUSORT_I32 ? (uint64_t)((int32_t *)offsets)[i] : ((uint32_t *)offsets)[i];
+    for (size_t i = 0; i < file->count; i++) {
+        if (offsets[i] > key_count)
+            return complain(trouble, "offset %zu is %" PRId64 ", outside the %zu keys; a raw offsets file holds u64", i,
+                            (int64_t)offsets[i], key_count);
+        if (i > 0 && offsets[i] < offsets[i - 1])
+            return complain(trouble,
+                            "offset %zu falls from %" PRIu64 " to %" PRIu64 "; give rising starts, not lengths", i,
+                            offsets[i - 1], offsets[i]);
+    }
+    return true;
+}

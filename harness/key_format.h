@@ -23,3 +23,6 @@ enum { LONGEST_READ_HEADER = 10240 };
  * `file->type` is the type of a file that does not tell; if `type_is_asked`, a file that tells another is refused. */
 bool parse_key_header(key_file *file, const char *head, size_t head_bytes, uint64_t file_bytes, bool type_is_asked,
                       problem *trouble);
+
+/* Widens the integers of `file`, which lie at the start of `offsets`, and checks that they rise within `key_count`. */
+bool parse_offsets(uint64_t *offsets, const key_file *file, size_t key_count, problem *trouble);

@@ -1,5 +1,6 @@
 #include "harness/options.h"
 
+#include "harness/grid.h"
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -207,7 +208,7 @@ static bool apply_line(options *parsed, const command_line *line, problem *troub
         parsed->out = words[files];
     if (files == 2)
         parsed->input = words[1];
-    return check_input_options(parsed, trouble);
+    return check_input_options(parsed, trouble) && check_grid_size(&parsed->grid, trouble);
 }
 
 bool parse_options(options *parsed, int argc, char **argv, problem *trouble)

@@ -39,6 +39,8 @@ def test_the_result_files_agree_with_each_other(small_run):
         (["bench", "--samples", "0"], "from 1"),
         (["bench", "--algo", "prefix", "--n", "2^40"], "largest power of two that fits"),
         (["bench", "--algo", "prefix", "--out", "/proc/results"], "choose another with --out"),
+        (["list", "--n", ",".join(f"{2 * i + 1}..2^48" for i in range(500))], "more than 16384 values"),
+        (["check", "--dist", ",".join(f"few:{i + 1}" for i in range(999)), "--type", "u32,i32,u64,i64,f32"], "span"),
         (["check", "--samples", "3"], "only for bench"),
         (["gen", "keys.bin"], "needs the number of keys"),
         (["gen", "--n", "5,6", "keys.bin"], "one value"),
@@ -55,6 +57,11 @@ def test_bad_usage_gives_one_line_and_writes_nothing(sortbench, tmp_path, words,
 def test_an_unsupported_case_is_skipped_and_fails_only_alone(sortbench):
     assert "skipping cub" in sortbench("check", "--algo", "cub,prefix", "--n", 9).stderr
     assert "only on a GPU" in sortbench("check", "--algo", "cub", "--n", 9, status=2).stderr
+
+
+def test_a_long_list_of_skipped_cases_is_cut_short(sortbench):
+    shapes = ",".join(f"fixed:{i + 1}" for i in range(999))
+    assert sortbench("check", "--n", 1, "--bits", "0:64", "--segments", shapes, status=2).stderr.count("\n") < 60
 
 
 def test_sampling_stops_at_the_limit_but_never_below_three_rounds(sortbench, tmp_path):
