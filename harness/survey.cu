@@ -5,7 +5,7 @@
 #include "device/kernel.h"
 #include "prng/taus.h"
 
-enum { THREADS = 256, BLOCKS_PER_SM = 2, BATCH = 4 };
+enum { THREADS = 256, WARPS = THREADS / WARP_LANES, BLOCKS_PER_SM = 2, BATCH = 4 };
 
 typedef struct {
     survey *totals;
@@ -18,6 +18,10 @@ typedef struct {
     bool is_float, descending;
     survey_order expected;
 } survey_args;
+
+typedef struct {
+    uint64_t multiset[WARPS], digest[WARPS];
+} survey_shared;
 
 typedef struct {
     uint64_t key, value;
@@ -76,15 +80,22 @@ DEVICE void report_fault(survey *totals, size_t position)
         totals->fault_positions[slot] = position;
 }
 
-DEVICE void add_to_total(uint64_t *total, uint64_t part)
+/* One atomic for the block, since all blocks add to the same word. */
+DEVICE void add_to_total(uint64_t *total, uint64_t part, uint64_t of_warps[WARPS])
 {
     for (uint32_t distance = WARP_LANES / 2; distance > 0; distance /= 2)
         part += shuffle_xor_64(part, distance);
     if (lane_index() == 0)
-        atomic_add_64(total, part);
+        of_warps[warp_index()] = part;
+    sync_block();
+    if (thread_index() != 0)
+        return;
+    for (int i = 1; i < WARPS; i++)
+        part += of_warps[i];
+    atomic_add_64(total, part);
 }
 
-KERNEL(survey_array, THREADS, BLOCKS_PER_SM, survey_args, no_shared)
+DEVICE void survey_all(const survey_args args, survey_shared *shared)
 {
     const uint64_t odd = 0x9E3779B97F4A7C15U;
     const size_t stride = (size_t)grid_blocks() * THREADS * BATCH;
@@ -107,12 +118,32 @@ KERNEL(survey_array, THREADS, BLOCKS_PER_SM, survey_args, no_shared)
             const uint64_t hash = mix_64(own[i].key + odd);
             multiset += args.value_bytes || args.offsets ? mix_64(hash + own[i].value + start * odd) : hash;
             digest += hash * (2 * at + 1);
-            if (at != start && !in_order(left[i], own[i], &args))
+            if (args.expected != SURVEY_ANY_ORDER && at != start && !in_order(left[i], own[i], &args))
                 report_fault(args.totals, at);
         }
     }
-    add_to_total(&args.totals->multiset, multiset);
-    add_to_total(&args.totals->digest, digest);
+    add_to_total(&args.totals->multiset, multiset, shared->multiset);
+    add_to_total(&args.totals->digest, digest, shared->digest);
+}
+
+/* Stating what is known lets the compiler drop the tests for it. */
+DEVICE survey_args as_plain_words(survey_args args)
+{
+    args.key_bytes = 4;
+    args.value_bytes = 0;
+    args.offsets = NULL;
+    args.sign = (uint32_t)args.sign;
+    args.mask = (uint32_t)args.mask;
+    return args;
+}
+
+/* 32-bit keys sort fastest, so it is beside them that a survey's own time shows. */
+KERNEL(survey_array, THREADS, BLOCKS_PER_SM, survey_args, survey_shared)
+{
+    if (args.key_bytes == 4 && args.value_bytes == 0 && !args.offsets)
+        survey_all(as_plain_words(args), shared);
+    else
+        survey_all(args, shared);
 }
 
 void survey_items(device_queue *queue, survey *totals, const gpusort_job *job, int buffer, survey_order expected)
