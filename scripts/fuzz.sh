@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fuzzes each parser for FUZZ_SECONDS under ASan and UBSan. The corpus, and any input that fails, stay in the build folder.
+# Fuzzes each parser for FUZZ_SECONDS under ASan and UBSan. The corpus and any failing input stay in the build folder.
 source "$(dirname "$0")/common.sh"
 need clang "clang libclang-rt-dev"
 folder=$BUILD/fuzz
@@ -10,6 +10,6 @@ for source in tests/fuzz/*.c; do
     say "$name"
     mkdir -p "$folder/corpus/$name"
     "$folder/fuzz-$name" "$folder/corpus/$name" -dict=tests/fuzz/words.dict -max_total_time="${FUZZ_SECONDS:-60}" \
-        -max_len=12000 -timeout=10 -malloc_limit_mb=256 -close_fd_mask=2 -verbosity=0 -print_final_stats=1 \
-        -artifact_prefix="$folder/$name-"
+        -max_len=12000 -len_control=10 -timeout=10 -malloc_limit_mb=256 -close_fd_mask=2 -verbosity=0 \
+        -print_final_stats=1 -artifact_prefix="$folder/$name-"
 done

@@ -26,15 +26,19 @@ def make(*words):
     return done.stdout
 
 
-def test_the_paper_runs_each_case_once_with_the_plugins_and_reports(tmp_path):
+def test_the_paper_runs_each_case_once_with_the_plugins_and_reports(tmp_path, monkeypatch):
+    python = tmp_path / "python3"  # the report is slow to draw, and has tests of its own
+    python.write_text('#!/bin/sh\n[ "$1" = -c ] || echo "called with $*"\n')
+    python.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     plugin, out = build_plugin(tmp_path / "mine.so", "single.c"), tmp_path / "out"
-    make("paper", "SIZE=5", f"PLUGIN={plugin}", f"OUT={out}")
+    for _ in range(2):
+        assert f"called with -m plots report {out}\n" in make("paper", "SIZE=5", f"PLUGIN={plugin}", f"OUT={out}")
     summary = read_table(out, "summary")
     assert not summary.duplicated(["algorithm", "type", "values", "dist", "segments", "n"]).any()
     assert len(summary.query("type != 'f32'").groupby(["type", "values"])) == 6
     assert summary.query("algorithm == 'mine'")["dist"].nunique() == 20
     assert {"fixed:8", "fixed:32", "uniform:256"} <= set(summary["segments"])
-    assert "mine" in (out / "report/report.html").read_text()
 
 
 def test_the_jocl_experiment_prints_the_keys_that_java_gives(tmp_path):

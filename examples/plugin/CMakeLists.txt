@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(my_sort LANGUAGES C)
 find_package(gpusort REQUIRED)
 
-# The same GPUs as sortbench, optimised as it is. Line info costs no speed, and lets profilers and simulators name lines.
+# The same GPUs as sortbench, optimised as it is. Line info costs no speed, and lets a profiler name source lines.
 set(CMAKE_CUDA_ARCHITECTURES ${gpusort_CUDA_ARCHITECTURES} CACHE STRING "The GPUs to build for")
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
 enable_language(CUDA)
