@@ -9,7 +9,7 @@ typedef struct {
 } block_args;
 
 typedef struct {
-    rank_memory rank;
+    chip_sort_memory sort;
     union {
         sort_key codes[TILE_KEYS];
         sort_value values[LENGTH_IF(HAS_VALUES, TILE_KEYS)];
@@ -17,34 +17,17 @@ typedef struct {
     uint16_t origins[LENGTH_IF(HAS_VALUES, TILE_KEYS)];
 } chip_memory;
 
-DEVICE void sort_one_tile(chip_memory *memory, const block_args *args, int items)
-{
-    const sort_task *task = &args->task;
-    const sort_arrays to = task_buffer(task, args->result);
-    const uint32_t size = (uint32_t)task->count;
-    sort_key codes[TILE_ITEMS];
-    load_codes(codes, items, task->first.keys, size, KEY_MAX, true, task->order);
-    sort_on_chip(codes, items, &memory->rank, memory->codes, memory->origins, HAS_VALUES, task->order, task->begin_bit,
-                 task->end_bit);
-    for (uint32_t place = thread_index(); place < size; place += BLOCK_THREADS)
-        to.keys[place] = decode_key(memory->codes[place], task->order);
-    if (HAS_VALUES)
-        write_values_by_origin(to.values, task->first.values, size, items, memory->values, memory->origins);
-}
-
-/* Items per thread. Padding costs as much as keys do, so a short array gets a short tile. */
-enum { FEW = TUNED(2, 1), SOME = GREATER(TILE_ITEMS / 4, 1), HALF = TILE_ITEMS / 2 };
-
 KERNEL(block_on_chip, BLOCK_THREADS, 1, block_args, chip_memory)
 {
-    if (args.task.count <= (size_t)FEW * BLOCK_THREADS)
-        sort_one_tile(shared, &args, FEW);
-    else if (args.task.count <= (size_t)SOME * BLOCK_THREADS)
-        sort_one_tile(shared, &args, SOME);
-    else if (args.task.count <= (size_t)HALF * BLOCK_THREADS)
-        sort_one_tile(shared, &args, HALF);
-    else
-        sort_one_tile(shared, &args, TILE_ITEMS);
+    const sort_task *task = &args.task;
+    const sort_arrays to = task_buffer(task, args.result);
+    const uint32_t size = (uint32_t)task->count;
+    sort_on_chip(&shared->sort, shared->codes, shared->origins, HAS_VALUES, task->first.keys, size, true, TILE_ITEMS,
+                 task->order);
+    for (uint32_t place = thread_index(); place < size; place += BLOCK_THREADS)
+        to.keys[place] = decode_key(shared->codes[place], task->order);
+    if (HAS_VALUES)
+        write_values_by_origin(to.values, task->first.values, size, TILE_ITEMS, shared->values, shared->origins);
 }
 
 KERNEL(block_by_tiles, BLOCK_THREADS, 1, block_args, scatter_memory)
@@ -76,5 +59,4 @@ static int sort(const gpusort_job *job, int *result)
     return queue.error;
 }
 
-DEFINE_SORT(block, scratch_bytes, sort, FEW *BLOCK_THREADS, SOME *BLOCK_THREADS, HALF *BLOCK_THREADS, TILE_KEYS,
-            3 * TILE_KEYS);
+DEFINE_SORT(block, scratch_bytes, sort, ROW_GROUP *BLOCK_THREADS, TILE_KEYS, 3 * TILE_KEYS);

@@ -3,11 +3,14 @@
  * Every level is an attempt, a settling and a scatter, and leaves go to the finish. The device plans it all, under a
  * fixed sequence of launches. On a large input the first two levels, which are usually the only ones, have launches of
  * their own. One cooperative launch runs any others, and all levels of a small input. docs/hybrid.md has the design. */
+#include "algorithms/hybrid/clusters.h"
+#include "algorithms/hybrid/few_keys.h"
+#include "algorithms/hybrid/few_segments.h"
 #include "algorithms/hybrid/finish.h"
-#include "algorithms/hybrid/hand_over.h"
 #include "algorithms/hybrid/layout.h"
 #include "algorithms/hybrid/long_segments.h"
 #include "algorithms/hybrid/partition.h"
+#include "algorithms/hybrid/repeats.h"
 #include "algorithms/hybrid/root.h"
 #include "algorithms/hybrid/settle.h"
 #include "algorithms/onesweep.h"
@@ -39,16 +42,22 @@ DEVICE void settle_and_scatter(level_memory *memory, const hybrid_args *args, ui
     scatter_level(&memory->partition, args, level, at_root);
 }
 
-enum { SAMPLING_BLOCKS = 2 };
+enum { SAMPLING_BLOCKS = 3 };
 
-KERNEL(hybrid_sample, BLOCK_THREADS, 1, hybrid_args, hand_over_memory)
+typedef union {
+    clusters_memory clusters;
+    repeats_memory repeats;
+} sampling_memory;
+
+KERNEL(hybrid_sample, BLOCK_THREADS, 1, hybrid_args, sampling_memory)
 {
     if (block_index() == 0) {
-        sample_and_plan(&shared->sample, &args);
-    } else if (block_index() == 1) {
-        const bool hands_over = should_hand_over(shared, &args.task);
+        sample_and_plan(&shared->clusters.sample, &args);
+    } else if (block_index() < SAMPLING_BLOCKS) {
+        const bool verdict = block_index() == 1 ? has_clusters(&shared->clusters, &args.task)
+                                                : KEY_BITS == 32 && is_too_rough(&shared->repeats, &args.task);
         if (thread_index() == 0)
-            args.plan->hands_over = hands_over;
+            args.plan->verdicts[block_index() - 1] = verdict;
     } else {
         clear_rows(args.early_cursors, 1 + args.most_early_parents, SAMPLING_BLOCKS);
         if (SHOWS_TIES && args.second_spare_keys)
@@ -87,7 +96,9 @@ KERNEL(hybrid_finish, BLOCK_THREADS, FINISH_BLOCKS, hybrid_args, finish_memory)
 /* The leaves of one level and the parents of the next lie apart, so no barrier stands between their phases. */
 KERNEL(hybrid_levels, BLOCK_THREADS, 2, hybrid_args, level_memory)
 {
-    if (args.segments ? args.plan->bad_offsets : args.plan->hands_over)
+    if (has_few_segments(&args) ? !begin_few_segments(&shared->finish, &args)
+        : args.segments         ? args.plan->bad_offsets
+                                : args.plan->hands_over)
         return;
     if (args.segments)
         plan_segments(&args);
@@ -115,7 +126,7 @@ KERNEL(hybrid_levels, BLOCK_THREADS, 2, hybrid_args, level_memory)
 
 KERNEL(hybrid_short_segments, BLOCK_THREADS, SHORT_BLOCKS, hybrid_args, short_memory)
 {
-    list_long_segments(&args);
+    list_long_segments(&args, grid_blocks());
     sort_short_segments(shared, &args);
 }
 
@@ -124,6 +135,12 @@ KERNEL(hybrid_one_leaf, BLOCK_THREADS, 1, hybrid_args, finish_memory)
     const bucket leaf = raw_keys(empty_range(), 0, (uint32_t)args.task.count);
     finish_leaf(shared, &args, &leaf);
     await_sent_quads();
+}
+
+KERNEL(hybrid_few_keys, BLOCK_THREADS, 1, sort_task, few_keys_memory)
+{
+    if (KEY_BITS == 32)
+        rank_few_keys(shared, &args);
 }
 
 static gpusort_job hand_over_job(const gpusort_job *job, const hybrid_args *args)
@@ -143,7 +160,7 @@ static size_t scratch_bytes(const gpusort_job *job)
     const gpusort_job handed = hand_over_job(job, &args);
     const size_t for_onesweep =
         round_up(sizeof *args.plan, SCRATCH_ALIGNMENT) + VARIANT(onesweep).scratch_bytes(&handed);
-    return is_one_leaf(job) || job->segments ? arena.used : GREATER(arena.used, for_onesweep);
+    return !needs_plan(job) || job->segments ? arena.used : GREATER(arena.used, for_onesweep);
 }
 
 static void launch_levels(device_queue *queue, const hybrid_args *args)
@@ -165,11 +182,16 @@ static void launch_levels(device_queue *queue, const hybrid_args *args)
 static void launch_segments(device_queue *queue, const hybrid_args *args)
 {
     const size_t count = args->task.count, warps = divide_up(args->segments, args->segments_per_warp);
+    const size_t blocks = divide_up(count, args->leaf_target);
+    if (has_few_segments(args)) {
+        launch_hybrid_levels(queue, grid_of(GREATER(blocks, args->segments), GRID_TOGETHER), *args);
+        return;
+    }
     device_fill(queue, args->plan, 0, sizeof *args->plan);
     launch_hybrid_short_segments(queue, grid_of(divide_up(warps, BLOCK_WARPS), GRID_RESIDENT), *args);
     launch_hybrid_finish(queue, grid_of(LESSER(args->segments, count >> SHORT_BITS), GRID_RESIDENT), *args);
     if (count > LEAF_KEYS)
-        launch_hybrid_levels(queue, grid_of(divide_up(count, args->leaf_target), GRID_TOGETHER), *args);
+        launch_hybrid_levels(queue, grid_of(blocks, GRID_TOGETHER), *args);
 }
 
 static int sort(const gpusort_job *job, int *result)
@@ -181,6 +203,8 @@ static int sort(const gpusort_job *job, int *result)
     device_queue queue = {job->stream, 0};
     if (job->segments) {
         launch_segments(&queue, &args);
+    } else if (is_ranked(job)) {
+        launch_hybrid_few_keys(&queue, grid_of(divide_up(job->count, RANKED_EACH), GRID_EXACT), args.task);
     } else if (is_one_leaf(job)) {
         launch_hybrid_one_leaf(&queue, grid_of(1, GRID_EXACT), args);
     } else {
@@ -188,8 +212,8 @@ static int sort(const gpusort_job *job, int *result)
         launch_levels(&queue, &args);
         VARIANT(onesweep_if)(&queue, &handed, &args.plan->hands_over);
     }
-    *result = (int)args.result;
+    *result = is_ranked(job) ? 1 : (int)args.result;
     return queue.error;
 }
 
-DEFINE_SORT(hybrid, scratch_bytes, sort, LEAF_KEYS, 3 * TILE_KEYS);
+DEFINE_SORT(hybrid, scratch_bytes, sort, RANKED_ABOVE, RANKED_UP_TO, LEAF_KEYS, 3 * TILE_KEYS);

@@ -126,7 +126,7 @@ DEVICE void sweep_place(sweep_memory *memory, const sweep_args *args, uint32_t s
         load_tile(&items, &pass, span);
 
         digit_run runs[OWN_DIGITS];
-        count_tile(runs, &memory->scatter.rank, items.codes, TILE_ITEMS, &pass.rule);
+        count_tile(runs, &memory->scatter.rank, items.codes, &pass.rule);
         FOR_OWN_DIGITS (i)
             post_count(status, tile, own_digit(i), STATUS_OWN, runs[i].count);
         stage_tile(&memory->scatter, &items, &pass.rule, pass.reads_keys && span.size == TILE_KEYS);

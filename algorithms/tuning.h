@@ -66,9 +66,15 @@ enum {
     LEAST_NARROW_KEYS = TUNED(512, 40), /* per child, or runs and pieces get too short for narrow codes to pay */
     LEAST_FILL_KEYS = TUNED(1024, 32),  /* per value, for a bucket to be written out from its counts */
 
+    RANKED_ABOVE = TUNED(3072, 400), /* the counts of 32-bit keys that are ranked by counting */
+    RANKED_UP_TO = TUNED(5120, 512),
+
     SAMPLE_ROWS = TUNED(16, 2), /* of one key per thread; a power of two */
     SMALL_SAMPLE_BELOW = TUNED(1 << 19, 1000),
     FULLEST_EVEN_CELL = TUNED(16, 8), /* even keys put 2 samples in a cell */
+
+    ROUGH_FROM = TUNED(400000, 1600), /* the counts at which rough 32-bit keys go to onesweep */
+    ROUGH_UP_TO = TUNED(1 << 22, 2400),
 
     STAGED_ABOVE = TUNED(1 << 22, 3000),     /* below it, launches cost more than a guess saves */
     LARGEST_COUNT = TUNED(INT32_MAX, 60000), /* slots take 32 bits, and status words 31; beyond it onesweep runs */
@@ -81,6 +87,8 @@ enum {
 enum {
     /* The network takes segments of up to 2^SHORT_BITS keys; beyond that the finish is faster. */
     SHORT_BITS = TUNED(9, 6),
+    COUNTED_BITS = TUNED(6, 5),    /* unless they are 32-bit keys alone, shorter ones still are ranked by counting */
+    FEW_SEGMENTS = TUNED(512, 12), /* up to this many get a block each, in a single launch */
     SHORT_BLOCKS = SHOWS_TIES       ? 2
                    : KEY_BITS == 32 ? 4
                                     : 3, /* per SM */

@@ -97,6 +97,41 @@ Test(hybrid, tight_clusters_hand_over_to_onesweep)
     cr_assert(plan->hands_over && plan->levels[1].parents == 0);
 }
 
+static void fill_with_copies(size_t values, bool side_by_side)
+{
+    for (size_t i = 0; i < COUNT; i++)
+        keys[i] = (uint32_t)mix_64(1 + (side_by_side ? i * values / COUNT : i % values));
+}
+
+Test(hybrid, keys_that_would_crowd_the_bins_hand_over_wherever_their_copies_lie)
+{
+    for (int side_by_side = 0; side_by_side < 2; side_by_side++) {
+        fill_with_copies(COUNT / 40, side_by_side);
+        cr_assert(sort_keys(COUNT)->verdicts[1]);
+    }
+}
+
+Test(hybrid, rare_copies_few_values_and_one_heavy_value_do_not_hand_over)
+{
+    fill_with_copies(COUNT / 2, false);
+    cr_assert_not(sort_keys(COUNT)->hands_over);
+    fill_with_copies(9, false);
+    cr_assert_not(sort_keys(COUNT)->hands_over);
+    fill_uniform(COUNT, 32);
+    for (size_t i = 0; i < COUNT; i += 5)
+        keys[i] = 0;
+    cr_assert_not(sort_keys(COUNT)->hands_over);
+}
+
+Test(hybrid, ranking_by_counting_keeps_ties_in_order_at_both_ends_of_the_range)
+{
+    for (size_t count = RANKED_ABOVE + 1; count <= RANKED_UP_TO; count += 37) {
+        for (size_t i = 0; i < count; i++)
+            keys[i] = (uint32_t)(mix_64(i + count) % 4 - 2);
+        sort_keys(count);
+    }
+}
+
 Test(hybrid, uneven_keys_get_a_table_and_small_children_merge)
 {
     fill_uniform(COUNT, 32);

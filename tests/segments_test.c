@@ -41,15 +41,27 @@ Test(segments, every_length_around_every_limit_in_one_call)
     expect_sorts_segments(offsets, segments, offsets[segments]);
 }
 
+/* With small tiles, up to 12 segments take a single launch, and a warp sorts those of up to 8 keys. */
+Test(segments, few_and_many_segments_of_each_kind)
+{
+    static const size_t lengths[] = {8, 0, 9, 1, 512, 2, 64, 5, 65, 33, 513, 17, 32};
+    uint64_t offsets[LENGTH_OF(lengths) + 1] = {3};
+    for (size_t i = 0; i < LENGTH_OF(lengths); i++) {
+        offsets[i + 1] = offsets[i] + lengths[i];
+        expect_sorts_segments(offsets, i + 1, offsets[i + 1] + 1);
+    }
+}
+
 /* The buffers are of the exact size, so the sanitizer sees any stray access. */
 Test(segments, bad_offsets_stay_in_bounds_and_lose_no_key_of_a_long_segment)
 {
     enum { COUNT = 3000, SEGMENTS = 400 };
     uint64_t offsets[SEGMENTS + 1];
-    for (int kind = 0; kind < 3; kind++) {
+    for (int kind = 0; kind < 6; kind++) {
         for (size_t i = 0; i <= SEGMENTS; i++)
-            offsets[i] = i % 2 == 0 ? 0 : kind == 0 ? COUNT : kind == 1 ? 300 : UINT64_MAX - i;
-        gpusort_job job = {.count = COUNT, .offsets = offsets, .segments = SEGMENTS, .result = GPUSORT_FIRST};
+            offsets[i] = i % 2 == 0 ? 0 : kind % 3 == 0 ? COUNT : kind % 3 == 1 ? 300 : UINT64_MAX - i;
+        gpusort_job job = {
+            .count = COUNT, .offsets = offsets, .segments = kind < 3 ? SEGMENTS : 4, .result = GPUSORT_FIRST};
         cr_assert_eq(gpusort_scratch_bytes(&job, &job.scratch_bytes), GPUSORT_OK);
         uint32_t *keys = job.keys[0] = malloc(COUNT * sizeof *keys), unmoved = 0;
         job.keys[1] = malloc(COUNT * sizeof *keys);

@@ -5,38 +5,82 @@
 #include "algorithms/block/rank.h"
 #include "algorithms/block/tile.h"
 
-enum { MOST_ITEMS = GREATER((int)TILE_ITEMS, (int)LEAF_ITEMS) };
+enum { MOST_ITEMS = GREATER((int)TILE_ITEMS, (int)LEAF_ITEMS), ROW_GROUP = TUNED(3, 1) };
 
-/* Sorts `items` codes per thread, as tile.h loads and pads them, by at least one bit. Leaves them in `staged`. If it
- * `tracks`, `origins` gets twice the slot that each came from, as network.h keeps positions. Ends in a barrier. */
-DEVICE void sort_on_chip(sort_key *codes, int items, rank_memory *rank, sort_key *staged, uint16_t *origins,
-                         bool tracks, key_order order, uint32_t begin_bit, uint32_t end_bit)
+/* Padding costs as much as keys do, so a thread works on only `rows` of its `items`. They go in groups, so that the
+ * rows of one overlap. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name */
+#define FOR_ROWS(i, rows, items) \
+    UNROLL                       \
+    for (int i = 0; i < (items) && (i % ROW_GROUP || i < (rows)); i++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+typedef struct {
+    rank_memory rank;
+    sort_key varying[BLOCK_WARPS];
+} chip_sort_memory;
+
+/* The bits that are set in any thread's. Holds a barrier. */
+DEVICE sort_key block_or(chip_sort_memory *memory, sort_key bits)
 {
-    uint32_t from[MOST_ITEMS];
     UNROLL
-    for (int i = 0; i < items; i++)
-        from[i] = 2 * (first_slot(items) + (uint32_t)i * WARP_LANES);
+    for (uint32_t distance = 1; distance < WARP_LANES; distance *= 2)
+        bits |= KEY_BITS == 64 ? (sort_key)shuffle_xor_64(bits, distance) : shuffle_xor((uint32_t)bits, distance);
+    if (lane_index() == 0)
+        memory->varying[warp_index()] = bits;
+    sync_block();
+    UNROLL
+    for (int warp = 0; warp < BLOCK_WARPS; warp++)
+        bits |= memory->varying[warp];
+    return bits;
+}
+
+/* Sorts `size` keys, or codes unless they are `raw`, with up to `items` in each thread. Leaves their codes in `staged`,
+ * which may be `from`. If it `tracks`, `origins` gets twice the slot that each came from, as network.h keeps positions.
+ * Each pass starts at the lowest bit left in which the codes differ. Ends in a barrier. */
+DEVICE void sort_on_chip(chip_sort_memory *memory, sort_key *staged, uint16_t *origins, bool tracks,
+                         const sort_key *from, uint32_t size, bool raw, int items, key_order order)
+{
+    const int rows = LESSER((int)((size - 1) / (ROW_GROUP * BLOCK_THREADS) + 1) * ROW_GROUP, items);
+    const uint32_t slot = first_slot(rows);
+    sort_key codes[MOST_ITEMS] = {0}, varying = 0;
+    uint32_t came_from[MOST_ITEMS] = {0};
+    const sort_key any = ranked_code(raw ? encode_key(*from, order) : *from, order);
+    FOR_ROWS (i, rows, items)
+        codes[i] = from[LESSER(slot + (uint32_t)i * WARP_LANES, size - 1)];
+    FOR_ROWS (i, rows, items) {
+        const sort_key code = raw ? encode_key(codes[i], order) : codes[i];
+        varying |= ranked_code(code, order) ^ any;
+        codes[i] = slot + (uint32_t)i * WARP_LANES < size ? code : KEY_MAX;
+        came_from[i] = 2 * (slot + (uint32_t)i * WARP_LANES);
+    }
+    varying = block_or(memory, varying);
+
     NO_UNROLL
-    for (;; begin_bit += DIGIT_BITS) {
-        const digit_rule counted_by = rule_for_place(order, begin_bit, end_bit, 0);
+    for (;;) {
+        const uint32_t shift = key_bit_length(varying ? varying & (0 - varying) : 1) - 1;
+        const digit_rule counted_by = {BY_BITS, order, shift, (uint32_t)(varying >> shift) % DIGITS, {0, 0, 0, 0, 0, 0},
+                                       NULL,    false};
+        uint32_t *counters = cleared_warp_counters(&memory->rank);
+        FOR_ROWS (i, rows, items)
+            atomic_add(&counters[digit_of(codes[i], &counted_by)], 1);
         digit_run runs[OWN_DIGITS];
-        count_tile(runs, rank, codes, items, &counted_by);
+        scan_warp_counters(runs, &memory->rank);
         const digit_rule rule = fresh_rule(&counted_by);
-        UNROLL
-        for (int i = 0; i < items; i++) {
-            const uint32_t at = rank_stable(rank, digit_of(codes[i], &rule));
+        FOR_ROWS (i, rows, items) {
+            const uint32_t at = rank_stable(&memory->rank, digit_of(codes[i], &rule));
             staged[at] = codes[i];
             if (tracks)
-                origins[at] = (uint16_t)from[i];
+                origins[at] = (uint16_t)came_from[i];
         }
         sync_block();
-        if (begin_bit + DIGIT_BITS >= end_bit)
+        varying ^= (sort_key)counted_by.mask << shift;
+        if (!varying)
             return;
-        UNROLL
-        for (int i = 0; i < items; i++) {
-            codes[i] = (staged + first_slot(items))[i * WARP_LANES];
+        FOR_ROWS (i, rows, items) {
+            codes[i] = (staged + first_slot(rows))[i * WARP_LANES];
             if (tracks)
-                from[i] = (origins + first_slot(items))[i * WARP_LANES];
+                came_from[i] = (origins + first_slot(rows))[i * WARP_LANES];
         }
     }
 }

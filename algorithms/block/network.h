@@ -60,10 +60,15 @@ DEVICE void order_pair(network_element *low, network_element *high, sort_key mas
     *high = pick_element(a, b, true, mask);
 }
 
+DEVICE sort_key shuffle_code(sort_key code, uint32_t lane)
+{
+    const uint64_t high = KEY_BITS == 64 ? shuffle((uint32_t)((uint64_t)code >> 32), lane) : 0;
+    return (sort_key)(high << 32 | shuffle((uint32_t)code, lane));
+}
+
 DEVICE network_element shuffle_element(network_element element, uint32_t lane)
 {
-    const uint64_t high = KEY_BITS == 64 ? shuffle((uint32_t)((uint64_t)element.code >> 32), lane) : 0;
-    element.code = (sort_key)(high << 32 | shuffle((uint32_t)element.code, lane));
+    element.code = shuffle_code(element.code, lane);
     if (SHOWS_TIES)
         element.position = shuffle(element.position, lane);
     return element;

@@ -26,14 +26,10 @@ DEVICE uint32_t *cleared_warp_counters(rank_memory *memory)
     return counters;
 }
 
-/* Finds the runs of this thread's digits, and leaves in each counter the place of that warp's first such key. */
-DEVICE void count_tile(digit_run runs[OWN_DIGITS], rank_memory *memory, const sort_key *codes, int items,
-                       const digit_rule *rule)
+/* Follows each warp's count of its keys. Finds the runs of this thread's digits, and leaves in each counter the place
+ * of that warp's first such key. */
+DEVICE void scan_warp_counters(digit_run runs[OWN_DIGITS], rank_memory *memory)
 {
-    uint32_t *counters = cleared_warp_counters(memory);
-    UNROLL
-    for (int i = 0; i < items; i++)
-        atomic_add(&counters[digit_of(codes[i], rule)], 1);
     sync_block();
 
     uint32_t before_warp[OWN_DIGITS][BLOCK_WARPS / 2] = {{0}}; /* two to a register */
@@ -56,6 +52,15 @@ DEVICE void count_tile(digit_run runs[OWN_DIGITS], rank_memory *memory, const so
         start += runs[i].count;
     }
     sync_block();
+}
+
+DEVICE void count_tile(digit_run runs[OWN_DIGITS], rank_memory *memory, const sort_key *codes, const digit_rule *rule)
+{
+    uint32_t *counters = cleared_warp_counters(memory);
+    UNROLL
+    for (int i = 0; i < TILE_ITEMS; i++)
+        atomic_add(&counters[digit_of(codes[i], rule)], 1);
+    scan_warp_counters(runs, memory);
 }
 
 /* The place of this lane's key in the warp's next row. The last lane of each digit takes places for all of them. */

@@ -119,7 +119,7 @@ DEVICE void scatter_items(scatter_memory *memory, const radix_pass *pass, const 
                           size_t outputs[OWN_DIGITS])
 {
     digit_run runs[OWN_DIGITS];
-    count_tile(runs, &memory->rank, items->codes, TILE_ITEMS, &pass->rule);
+    count_tile(runs, &memory->rank, items->codes, &pass->rule);
     FOR_OWN_DIGITS (i) {
         direct_run(&memory->shifts, own_digit(i), runs[i], outputs[i]);
         outputs[i] += runs[i].count;

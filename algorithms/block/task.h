@@ -25,3 +25,9 @@ HOST_DEVICE sort_arrays task_buffer(const sort_task *task, uint32_t index)
 {
     return index ? task->second : task->first;
 }
+
+/* The number by which a key of the input is ranked. */
+HOST_DEVICE sort_key ranked_key(sort_key key, const sort_task *task)
+{
+    return ranked_code(encode_key(key, task->order), task->order);
+}

@@ -2,7 +2,6 @@
  * whose bins are too full for that gets an LSD sort instead. */
 #pragma once
 
-#include "algorithms/block/chip_sort.h"
 #include "algorithms/hybrid/bins.h"
 #include "algorithms/hybrid/windows.h"
 
@@ -32,27 +31,16 @@ DEVICE void write_leaf_keys(sort_key *to, const finish_memory *memory, uint32_t 
         to[place] = memory->codes[first + place];
 }
 
-/* Sorts by the bits in which the range's ends differ, and all below them. Keys alone are already staged. */
-DEVICE void sort_crowded(finish_memory *memory, const hybrid_args *args, const bucket *leaf)
-{
-    const sort_task *task = &args->task;
-    const uint32_t begin_bit = SHOWS_TIES ? task->begin_bit : 0;
-    const sort_key differing = memory->map.base ^ (memory->map.base + memory->map.span);
-    const uint32_t first = first_place(args, leaf), end_bit = GREATER(key_bit_length(differing), begin_bit + 1);
-    sort_key codes[LEAF_ITEMS];
-    if (SHOWS_TIES)
-        load_codes(codes, LEAF_ITEMS, arrays_of(args, leaf).keys, leaf->size, KEY_MAX, leaf->raw, task->order);
-    else
-        load_keys(codes, LEAF_ITEMS, memory->codes + first, leaf->size, KEY_MAX);
-    sort_on_chip(codes, LEAF_ITEMS, &memory->rank, memory->codes + first, memory->origins + (SHOWS_TIES ? first : 0),
-                 SHOWS_TIES, task->order, begin_bit, end_bit);
-}
-
+/* Keys alone are already staged. */
 DEVICE void finish_crowded(finish_memory *memory, const hybrid_args *args, const bucket *leaf)
 {
-    if (SHOWS_TIES || !is_staged_in_order(memory, first_place(args, leaf), leaf->size))
-        sort_crowded(memory, args, leaf);
-    decode_staged(memory, first_place(args, leaf), leaf->size, args->task.order);
+    const uint32_t first = first_place(args, leaf);
+    sort_key *staged = memory->codes + first;
+    if (SHOWS_TIES || !is_staged_in_order(memory, first, leaf->size))
+        sort_on_chip(&memory->crowded, staged, memory->origins + (SHOWS_TIES ? first : 0), SHOWS_TIES,
+                     SHOWS_TIES ? arrays_of(args, leaf).keys : staged, leaf->size, SHOWS_TIES && leaf->raw, LEAF_ITEMS,
+                     args->task.order);
+    decode_staged(memory, first, leaf->size, args->task.order);
 }
 
 /* A leaf of one value is in order. Keys alone need not even be read. */

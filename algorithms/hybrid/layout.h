@@ -9,16 +9,26 @@ static bool is_staged(const gpusort_job *job)
     return !job->segments && job->count > STAGED_ABOVE;
 }
 
+static bool is_ranked(const gpusort_job *job)
+{
+    return KEY_BITS == 32 && !job->segments && job->count > RANKED_ABOVE && job->count <= RANKED_UP_TO;
+}
+
 static bool is_one_leaf(const gpusort_job *job)
 {
     return !job->segments && job->count <= LEAF_KEYS;
 }
 
+static bool needs_plan(const gpusort_job *job)
+{
+    return !is_ranked(job) && !is_one_leaf(job);
+}
+
 /* Enough for a warp to fill its subgroups, but few enough that there is work for every warp. */
 static uint32_t segments_per_warp(const gpusort_job *job)
 {
-    enum { WARP_KEYS = 1024, WARPS = TUNED(4096, 8) };
-    const size_t by_length = WARP_KEYS * job->segments / job->count, by_number = job->segments / WARPS;
+    enum { WARP_KEYS = 1024, WARPS = TUNED(128 * SHORT_BLOCKS * BLOCK_WARPS, 8) };
+    const size_t by_length = WARP_KEYS * job->segments / job->count, by_number = divide_up(job->segments, WARPS);
     return (uint32_t)GREATER(LESSER(LESSER(by_length, by_number), (size_t)WARP_LANES), 1);
 }
 
@@ -69,7 +79,7 @@ static hybrid_args lay_out(const gpusort_job *job, scratch_arena *arena)
     args.offsets = job->offsets;
     args.segments = job->segments;
     args.segments_per_warp = segments_per_warp(job);
-    if (is_one_leaf(job))
+    if (!needs_plan(job))
         return args;
     size_leaves(&args);
     if (args.staged && !(SHOWS_TIES && args.result == 1))

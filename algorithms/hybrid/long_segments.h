@@ -15,10 +15,11 @@ DEVICE uint32_t take_entry(uint32_t *length, bool wanted)
     return first + count_ones(lanes & ((1U << lane_index()) - 1));
 }
 
-/* Only overlapping segments can overflow a list, and their offsets fall somewhere, so no later phase reads it. */
-DEVICE void list_long_segments(const hybrid_args *args)
+/* For the grid's first `blocks` blocks. Only overlapping segments can overflow a list, and their offsets fall
+ * somewhere, so no later phase reads it. */
+DEVICE void list_long_segments(const hybrid_args *args, uint32_t blocks)
 {
-    const size_t stride = (size_t)grid_blocks() * BLOCK_THREADS;
+    const size_t stride = (size_t)blocks * BLOCK_THREADS;
     for (size_t first = (size_t)block_index() * BLOCK_THREADS; first < args->segments; first += stride) {
         const bool exists = first + thread_index() < args->segments;
         bool bad;
@@ -45,7 +46,7 @@ DEVICE void plan_segment(const hybrid_args *args, uint32_t index)
     for (uint32_t row = 0; row < ROWS; row++) {
         const sort_key key = task->first.keys[keys.slot + sample_position(row * WARP_LANES + lane_index(), SAMPLES,
                                                                           keys.size, unforeseeable())];
-        const sort_key code = ranked_code(encode_key(key, task->order), task->order);
+        const sort_key code = ranked_key(key, task);
         own = widened(own, code, code);
     }
     keys.range = with_margins(warp_extremes(own), SAMPLES, task->order.mask);

@@ -64,7 +64,11 @@ typedef struct {
 
 typedef struct {
     level_sizes levels[MOST_LEVELS + 1];
-    uint32_t hands_over, uses_table, bad_offsets;
+    union {
+        uint32_t hands_over;
+        uint16_t verdicts[2]; /* on clusters and on repeats */
+    };
+    uint32_t uses_table, bad_offsets;
     alignas(16) uint8_t table[TABLE_CELLS]; /* the root's digit for each cell of its range */
 } hybrid_plan;
 
@@ -96,6 +100,14 @@ DEVICE parent *parent_at(const hybrid_args *args, uint32_t level, uint32_t index
     return &args->parents[level % 2 * args->most_parents + index];
 }
 
+/* Empties every level's lists. A root, if there is one, has `root_tiles` tiles. */
+DEVICE void start_levels(hybrid_plan *plan, uint32_t root_tiles)
+{
+    const level_sizes none = {0, 0, 0, 0, 0, 0}, first = {root_tiles > 0, root_tiles, 0, 0, 0, 0};
+    if (thread_index() <= MOST_LEVELS)
+        plan->levels[thread_index()] = thread_index() == 0 ? first : none;
+}
+
 DEVICE uint32_t *cursors_of(const parent *owner)
 {
     return (uint32_t *)anchored(owner->cursors);
@@ -104,6 +116,11 @@ DEVICE uint32_t *cursors_of(const parent *owner)
 DEVICE bool has_early_cursors(const hybrid_args *args, uint32_t level)
 {
     return level < 2 && !args->segments;
+}
+
+HOST_DEVICE bool has_few_segments(const hybrid_args *args)
+{
+    return args->segments && args->segments <= FEW_SEGMENTS;
 }
 
 DEVICE bool is_lone_root(const hybrid_args *args, uint32_t level)

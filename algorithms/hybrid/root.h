@@ -4,20 +4,6 @@
 
 #include "algorithms/hybrid/sample.h"
 
-/* No cell may stand out, and no sixteenth of the range, which is half of a warp's cells. */
-DEVICE bool is_even(const sample_memory *memory, uint32_t samples)
-{
-    uint32_t sum = 0, most = 0;
-    UNROLL
-    for (int i = 0; i < CELLS_EACH; i++) {
-        sum += memory->counts[thread_index() * CELLS_EACH + i];
-        most = GREATER(most, memory->counts[thread_index() * CELLS_EACH + i]);
-    }
-    const uint32_t both = warp_sum(lane_index() < WARP_LANES / 2 ? sum : sum << 16);
-    const float fair = (float)samples / (2 * BLOCK_WARPS), in_sector = (float)half_of_word(both, lane_index() % 2);
-    return !sync_block_any(fabsf(in_sector - fair) > leeway(fair, 4) || most > FULLEST_EVEN_CELL);
-}
-
 /* A cell's digit goes by the middle of its samples, so a heavy cell gets a digit to itself. */
 DEVICE void write_table(uint8_t *table, sample_memory *memory, uint32_t samples)
 {
@@ -69,9 +55,7 @@ DEVICE void sample_and_plan(sample_memory *memory, const hybrid_args *args)
     if (!even)
         write_table(args->plan->table, memory, rows * BLOCK_THREADS);
 
-    const level_sizes none = {0, 0, 0, 0, 0, 0}, root_level = {1, tiles_in(count), 0, 0, 0, 0};
-    if (thread_index() <= MOST_LEVELS)
-        args->plan->levels[thread_index()] = thread_index() == 0 ? root_level : none;
+    start_levels(args->plan, tiles_in(count));
     if (thread_index() == 0) {
         *parent_at(args, 0, 0) = plan_root(args, sample.range, even);
         parent_at(args, 0, 0)->cursors = cursors_for(args, 0, 0);

@@ -63,7 +63,7 @@ DEVICE void take_sample(key_sample *sample, sample_memory *memory, const sort_ta
     code_range own = empty_range();
     UNROLL
     for (uint32_t i = 0; i < SAMPLE_ROWS; i++) {
-        codes[i] = i < rows ? ranked_code(encode_key(codes[i], task->order), task->order) : codes[0];
+        codes[i] = i < rows ? ranked_key(codes[i], task) : codes[0];
         own = widened(own, codes[i], codes[i]);
     }
     sample->rows = rows;
@@ -74,4 +74,31 @@ DEVICE void take_sample(key_sample *sample, sample_memory *memory, const sort_ta
         if (i < rows)
             atomic_add(&memory->counts[cell_of(sample, i)], 1);
     sync_block();
+}
+
+/* No cell may stand out, and no sixteenth of the range, which is half of a warp's cells. */
+DEVICE bool is_even(const sample_memory *memory, uint32_t samples)
+{
+    uint32_t sum = 0, most = 0;
+    UNROLL
+    for (int i = 0; i < CELLS_EACH; i++) {
+        sum += memory->counts[thread_index() * CELLS_EACH + i];
+        most = GREATER(most, memory->counts[thread_index() * CELLS_EACH + i]);
+    }
+    const uint32_t both = warp_sum(lane_index() < WARP_LANES / 2 ? sum : sum << 16);
+    const float fair = (float)samples / (2 * BLOCK_WARPS), in_sector = (float)half_of_word(both, lane_index() % 2);
+    return !sync_block_any(fabsf(in_sector - fair) > leeway(fair, 4) || most > FULLEST_EVEN_CELL);
+}
+
+DEVICE uint32_t hash_of(sort_key code)
+{
+    const uint32_t once = ((uint32_t)code + (uint32_t)((uint64_t)code >> 32) * 0x85EBCA6BU) * 0x9E3779B1U;
+    return (once ^ once >> 16) * 0x85EBCA6BU;
+}
+
+DEVICE void add_up(uint32_t *total, uint32_t own)
+{
+    own = warp_sum(own);
+    if (lane_index() == 0)
+        atomic_add(total, own);
 }

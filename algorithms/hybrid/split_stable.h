@@ -42,7 +42,7 @@ DEVICE void split_into_rooms(partition_memory *memory, const hybrid_args *args, 
     if (sync_block_any(has_outlier(items.codes, tile, &pass.rule)))
         note_extremes(memory, tile, items.codes, pass.rule.order);
     digit_run run;
-    count_tile(&run, &memory->scatter.rank, items.codes, TILE_ITEMS, &pass.rule);
+    count_tile(&run, &memory->scatter.rank, items.codes, &pass.rule);
     run.count = record_count(args, tile, &pass.rule, run.count);
     post_count(status, tile->index, thread_index(), STATUS_OWN, run.count);
     stage_tile(&memory->scatter, &items, &pass.rule, false);

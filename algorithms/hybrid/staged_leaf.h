@@ -1,8 +1,8 @@
 /* The shared memory in which a leaf is sorted. */
 #pragma once
 
+#include "algorithms/block/chip_sort.h"
 #include "algorithms/block/network.h"
-#include "algorithms/block/rank.h"
 #include "algorithms/hybrid/plan.h"
 
 enum {
@@ -24,7 +24,7 @@ static_assert(LEAF_KEYS <= LEAF_ITEMS * BLOCK_THREADS, "registers must hold a le
 typedef struct {
     union {
         alignas(16) uint32_t bins[BINS];
-        rank_memory rank;
+        chip_sort_memory crowded;
     };
     union {
         alignas(16) sort_key codes[STAGED_KEYS];

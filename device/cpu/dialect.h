@@ -106,9 +106,11 @@ DEVICE void atomic_or(uint32_t *word, uint32_t bits)
     *word |= bits;
 }
 
-DEVICE void atomic_max(uint32_t *word, uint32_t value)
+DEVICE uint32_t atomic_max(uint32_t *word, uint32_t value)
 {
-    *word = GREATER(*word, value);
+    const uint32_t before = *word;
+    *word = GREATER(before, value);
+    return before;
 }
 
 DEVICE void atomic_max_64(uint64_t *word, uint64_t value)
@@ -154,6 +156,16 @@ DEVICE uint32_t byte_of(uint32_t word, uint32_t index)
 DEVICE uint32_t half_of_word(uint32_t word, bool high)
 {
     return high ? word >> 16 : word & 0xFFFF;
+}
+
+DEVICE uint32_t add_if_less_64(uint32_t sum, uint32_t amount, uint64_t a, uint64_t b)
+{
+    return a < b ? sum + amount : sum;
+}
+
+DEVICE uint32_t add_if_less(uint32_t sum, uint32_t amount, uint32_t a, uint32_t b)
+{
+    return add_if_less_64(sum, amount, a, b);
 }
 
 DEVICE uint32_t multiply_high(uint32_t a, uint32_t b)

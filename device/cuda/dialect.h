@@ -138,9 +138,9 @@ DEVICE void atomic_or(uint32_t *word, uint32_t bits)
     atomicOr(word, bits);
 }
 
-DEVICE void atomic_max(uint32_t *word, uint32_t value)
+DEVICE uint32_t atomic_max(uint32_t *word, uint32_t value)
 {
-    atomicMax(word, value);
+    return atomicMax(word, value);
 }
 
 DEVICE void atomic_max_64(uint64_t *word, uint64_t value)
@@ -188,6 +188,23 @@ DEVICE uint32_t half_of_word(uint32_t word, bool high)
 DEVICE uint32_t multiply_high(uint32_t a, uint32_t b)
 {
     return __umulhi(a, b);
+}
+
+/* Two instructions, where the compiler makes up to four. */
+DEVICE uint32_t add_if_less(uint32_t sum, uint32_t amount, uint32_t a, uint32_t b)
+{
+    asm("{ .reg .pred less; setp.lt.u32 less, %2, %3; @less add.u32 %0, %0, %1; }"
+        : "+r"(sum)
+        : "r"(amount), "r"(a), "r"(b));
+    return sum;
+}
+
+DEVICE uint32_t add_if_less_64(uint32_t sum, uint32_t amount, uint64_t a, uint64_t b)
+{
+    asm("{ .reg .pred less; setp.lt.u64 less, %2, %3; @less add.u32 %0, %0, %1; }"
+        : "+r"(sum)
+        : "r"(amount), "l"(a), "l"(b));
+    return sum;
 }
 
 DEVICE void *anchored(void *global)

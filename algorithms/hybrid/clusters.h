@@ -19,26 +19,13 @@ typedef struct {
         uint32_t of_cell[TABLE_CELLS];
         uint32_t clustered, piled, by_chance; /* numbers of samples; the last in 256ths */
     } seen;
-} hand_over_memory;
-
-DEVICE uint32_t hash_of(sort_key code)
-{
-    const uint32_t once = ((uint32_t)code + (uint32_t)((uint64_t)code >> 32) * 0x85EBCA6BU) * 0x9E3779B1U;
-    return (once ^ once >> 16) * 0x85EBCA6BU;
-}
+} clusters_memory;
 
 /* A spot is so small a part of a cell that smooth keys seldom put two samples in one. It is 2^shift codes wide. */
 DEVICE uint32_t spot_shift(const key_sample *sample, uint32_t spots_in_cell)
 {
     const sort_key width = (sample->cells.span / TABLE_CELLS) >> (bit_length(spots_in_cell) - 1);
     return GREATER(key_bit_length(width), 1) - 1;
-}
-
-DEVICE void add_up(uint32_t *total, uint32_t own)
-{
-    own = warp_sum(own);
-    if (lane_index() == 0)
-        atomic_add(total, own);
 }
 
 /* About this share of a cluster's samples meet another, if it draws `samples` on average. */
@@ -49,7 +36,7 @@ DEVICE float share_shown(float samples)
 
 /* Keys are clustered if samples share spots as they would with a few percent of the keys in tight clusters of a leaf
  * each. 32-bit keys are piled if most lie in cells that need a third level. */
-DEVICE bool should_hand_over(hand_over_memory *memory, const sort_task *task)
+DEVICE bool has_clusters(clusters_memory *memory, const sort_task *task)
 {
     const uint32_t count = (uint32_t)task->count, rows = sample_rows(count) / 2, samples = rows * BLOCK_THREADS;
     const uint32_t keys_per_sample = GREATER(count / samples, 1),

@@ -1,0 +1,102 @@
+/* Decides from a sample whether 32-bit keys repeat so often that they would crowd the finish's bins, which costs more
+ * than onesweep does. Of s random draws from n keys with c copies each, about c s^2 / 2n repeat an earlier draw. */
+#pragma once
+
+#include "algorithms/hybrid/sample.h"
+
+enum {
+    REPEAT_SLOT_BITS = 13,
+    CROWDING_COPIES = SHOWS_TIES ? 6 : 11, /* with this many, most leaves have a bin that is too full */
+    LONELY_COPIES =
+        300, /* with this many, keys alone seldom share a bin with another value, and need no more sorting */
+};
+
+typedef union {
+    sample_memory sample;
+    struct {
+        alignas(16) uint32_t slots[1 << REPEAT_SLOT_BITS]; /* a hash table: a fingerprint, and 1 once it has repeated */
+        uint32_t draws, values;                            /* that repeated */
+        extremes_memory extremes;
+    } seen;
+} repeats_memory;
+
+typedef struct {
+    float copies;        /* of the usual key */
+    float common_copies; /* the same, but a few heavy values count for little */
+    bool few_values;     /* most keys are copies of so few values that each gets a digit to itself */
+    sort_key span;
+} repeats;
+
+/* Unlike the other samples, this is not spread evenly, since it would then miss copies that lie side by side. */
+DEVICE void draw_rows(sort_key *codes, const sort_task *task, uint32_t first_row, uint32_t salt)
+{
+    UNROLL
+    for (uint32_t i = 0; i < SAMPLE_ROWS / 2; i++) {
+        const uint32_t once = hash_of((first_row + i) * BLOCK_THREADS + thread_index() + salt);
+        codes[i] = task->first.keys[multiply_high(hash_of(once ^ once >> 13), (uint32_t)task->count)];
+    }
+}
+
+DEVICE repeats count_repeats(repeats_memory *memory, const sort_task *task)
+{
+    enum { BATCH = SAMPLE_ROWS / 2 };
+    const float count = (float)task->count;
+    const uint32_t rows = (uint32_t)(sqrtf(count * (SHOWS_TIES ? 3.0F : 1.2F)) / BLOCK_THREADS) / BATCH * BATCH + BATCH,
+                   salt = unforeseeable();
+    sort_key codes[BATCH], next[BATCH];
+    draw_rows(next, task, 0, salt);
+    clear_quads(&memory->seen, sizeof memory->seen);
+    sync_block();
+
+    uint32_t draws = 0, values = 0;
+    code_range own = empty_range();
+    NO_UNROLL
+    for (uint32_t done = BATCH; done <= rows; done += BATCH) {
+        UNROLL
+        for (int i = 0; i < BATCH; i++)
+            codes[i] = ranked_key(next[i], task);
+        if (done < rows)
+            draw_rows(next, task, done, salt);
+        UNROLL
+        for (int i = 0; i < BATCH; i++) {
+            const uint32_t hash = hash_of(codes[i]), entry = hash << REPEAT_SLOT_BITS | 2;
+            uint32_t *slot = &memory->seen.slots[hash >> (32 - REPEAT_SLOT_BITS)];
+            if ((atomic_max(slot, entry) | 1) == (entry | 1)) {
+                draws++;
+                values += atomic_max(slot, entry | 1) == entry;
+            }
+            own = widened(own, codes[i], codes[i]);
+        }
+    }
+    add_up(&memory->seen.draws, draws);
+    add_up(&memory->seen.values, values);
+    const code_range range = block_extremes(&memory->seen.extremes, own);
+
+    /* Values that share a slot push each other out, the more so the fuller the table. */
+    const float drawn = (float)(rows * BLOCK_THREADS), kept = rough_quotient(1, 1 + drawn / (3 << REPEAT_SLOT_BITS));
+    const float per_repeat = rough_quotient(2 * count, drawn * drawn * kept);
+    const repeats found = {(float)memory->seen.draws * per_repeat, (float)memory->seen.values * per_repeat,
+                           memory->seen.values * 16 < memory->seen.draws &&
+                               memory->seen.draws > rows * BLOCK_THREADS * 3 / 4,
+                           range.high - range.low};
+    return found;
+}
+
+/* Keys alone in a dense range give each value a bin of its own. At a middling count, hybrid's lead is also too slim to
+ * pay for a further level where ties show or keys repeat at all. */
+DEVICE bool is_too_rough(repeats_memory *memory, const sort_task *task)
+{
+    const uint32_t count = (uint32_t)task->count;
+    if (count < ROUGH_FROM)
+        return false;
+    bool uneven = false;
+    if (count <= ROUGH_UP_TO) {
+        key_sample sample;
+        take_sample(&sample, &memory->sample, task, SAMPLE_ROWS / 2);
+        uneven = !is_even(&memory->sample, SAMPLE_ROWS / 2 * BLOCK_THREADS);
+    }
+    const repeats found = count_repeats(memory, task);
+    const bool crowds = found.common_copies > CROWDING_COPIES &&
+                        (SHOWS_TIES || (found.copies < LONELY_COPIES && found.span / 2 > count));
+    return !found.few_values && (crowds || (uneven && (SHOWS_TIES || found.copies > CROWDING_COPIES / 2)));
+}
