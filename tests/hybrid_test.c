@@ -132,6 +132,18 @@ Test(hybrid, ranking_by_counting_keeps_ties_in_order_at_both_ends_of_the_range)
     }
 }
 
+/* One leaf in which a bin of each size, in falling order, lies at each place across the first seam between warps. */
+Test(hybrid, full_bins_are_sorted_wherever_they_lie)
+{
+    enum { SEAM = (WARP_LANES - 1) * WINDOW_KEYS + WINDOW_KEYS / 2, KEYS = SEAM + 40, FULLEST = 2 * WINDOW_KEYS + 1 };
+    for (size_t size = WINDOW_KEYS / 2 + 1; size <= FULLEST; size++)
+        for (size_t first = SEAM - size; first <= SEAM; first++) {
+            for (size_t i = 0; i < KEYS; i++)
+                keys[i] = i >= first && i < first + size ? (first << 20) + (1 << 19) + 99 - (i - first) : i << 20;
+            sort_keys(KEYS);
+        }
+}
+
 Test(hybrid, uneven_keys_get_a_table_and_small_children_merge)
 {
     fill_uniform(COUNT, 32);

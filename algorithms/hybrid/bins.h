@@ -44,8 +44,8 @@ DEVICE void bin_codes(finish_memory *memory, const leaf_items *items, key_order 
     }
 }
 
-/* Turns counts into offsets, from `first` keys on, and returns whether windows can sort the bins. Holds barriers. */
-DEVICE bool scan_bins(finish_memory *memory, uint32_t first)
+/* Turns counts into offsets, from `first` keys on, and returns the greatest. Holds barriers. */
+DEVICE uint32_t scan_bins(finish_memory *memory, uint32_t first)
 {
     quad *own = (quad *)memory->bins + thread_index() * BIN_QUADS; /* an odd stride, so no bank conflicts */
     quad counts[BIN_QUADS];
@@ -78,21 +78,28 @@ DEVICE bool scan_bins(finish_memory *memory, uint32_t first)
         own[i] = starts;
     }
     sync_block();
-    return !warp_ballot(memory->rounds[lane_index() % BLOCK_WARPS] > FULLEST_BIN);
+    return warp_max(memory->rounds[lane_index() % BLOCK_WARPS]);
 }
 
-/* Keeps the windows from drawing in what lies before and behind the leaf. */
-DEVICE void fence_leaf(finish_memory *memory, uint32_t first, uint32_t size)
+/* Whether windows can sort bins this full, and faster than an LSD sort would. */
+DEVICE bool suits_windows(const finish_memory *memory, uint32_t fullest)
+{
+    return fullest <= FULLEST_BIN || (fullest <= FULLEST_SEAM_BIN &&
+                                      fullest <= ROUNDS_PER_PASS * digit_places(0, key_bit_length(memory->map.span)));
+}
+
+/* Keeps the windows from drawing in what lies before and behind the leaf, which comes a place closer in each round. */
+DEVICE void fence_leaf(finish_memory *memory, uint32_t first, uint32_t size, uint32_t fullest)
 {
     const network_element least = {0, 0};
     if (thread_index() < first)
         stage_element(memory, thread_index(), least);
-    if (thread_index() < FULLEST_BIN + 1)
+    if (thread_index() <= fullest && first + size + thread_index() < STAGED_KEYS)
         stage_element(memory, first + size + thread_index(), padding_element());
 }
 
-/* Counts the leaf into bins, and stages it by bin unless that cannot help. Returns whether windows can do the rest. */
-DEVICE bool stage_by_bins(finish_memory *memory, const hybrid_args *args, const bucket *leaf)
+/* Counts the leaf into bins, and stages it by bin unless that cannot help. Returns the most keys in a bin. */
+DEVICE uint32_t stage_by_bins(finish_memory *memory, const hybrid_args *args, const bucket *leaf)
 {
     const key_order order = args->task.order;
     leaf_items items;
@@ -103,19 +110,18 @@ DEVICE bool stage_by_bins(finish_memory *memory, const hybrid_args *args, const 
         range = tile_extremes(&memory->extremes, items.codes, LEAF_ITEMS, items.held, order);
     if (thread_index() < BLOCK_WARPS)
         memory->rounds[thread_index()] = 0;
-    if (thread_index() == 0) {
+    if (thread_index() == 0)
         memory->map = map_over(range.low, range.high, BINS, BIN_FRACTION);
-    }
     sync_block();
 
     bin_codes(memory, &items, order, false);
     await_sent_quads();
     sync_block();
-    const bool sparse = scan_bins(memory, first_place(args, leaf));
-    if (sparse || !SHOWS_TIES) {
+    const uint32_t fullest = scan_bins(memory, first_place(args, leaf));
+    if (!SHOWS_TIES || suits_windows(memory, fullest)) {
         bin_codes(memory, &items, order, true);
-        fence_leaf(memory, first_place(args, leaf), leaf->size);
+        fence_leaf(memory, first_place(args, leaf), leaf->size, fullest);
         sync_block();
     }
-    return sparse;
+    return fullest;
 }

@@ -32,15 +32,34 @@ DEVICE void write_leaf_keys(sort_key *to, const finish_memory *memory, uint32_t 
 }
 
 /* Keys alone are already staged. */
-DEVICE void finish_crowded(finish_memory *memory, const hybrid_args *args, const bucket *leaf)
+DEVICE void sort_crowded(finish_memory *memory, const hybrid_args *args, const bucket *leaf)
 {
     const uint32_t first = first_place(args, leaf);
     sort_key *staged = memory->codes + first;
-    if (SHOWS_TIES || !is_staged_in_order(memory, first, leaf->size))
-        sort_on_chip(&memory->crowded, staged, memory->origins + (SHOWS_TIES ? first : 0), SHOWS_TIES,
-                     SHOWS_TIES ? arrays_of(args, leaf).keys : staged, leaf->size, SHOWS_TIES && leaf->raw, LEAF_ITEMS,
-                     args->task.order);
-    decode_staged(memory, first, leaf->size, args->task.order);
+    sort_on_chip(&memory->crowded, staged, memory->origins + (SHOWS_TIES ? first : 0), SHOWS_TIES,
+                 SHOWS_TIES ? arrays_of(args, leaf).keys : staged, leaf->size, SHOWS_TIES && leaf->raw, LEAF_ITEMS,
+                 args->task.order);
+}
+
+/* Follows stage_by_bins, and leaves the keys staged in order. */
+DEVICE void sort_staged(finish_memory *memory, const hybrid_args *args, const bucket *leaf, uint32_t fullest)
+{
+    const key_order order = args->task.order;
+    if (fullest > FULLEST_BIN) {
+        const uint32_t first = first_place(args, leaf);
+        const bool in_order = !SHOWS_TIES && is_staged_in_order(memory, first, leaf->size);
+        if (in_order || !suits_windows(memory, fullest)) {
+            if (!in_order)
+                sort_crowded(memory, args, leaf);
+            decode_staged(memory, first_place(args, leaf), leaf->size, order);
+            return;
+        }
+        sort_seams(memory, first + leaf->size, fullest, order.mask);
+    }
+    if (HAS_VALUES && order.mask == KEY_MAX)
+        sort_bins(memory, order, KEY_MAX);
+    else
+        sort_bins(memory, order, order.mask);
 }
 
 /* A leaf of one value is in order. Keys alone need not even be read. */
@@ -71,13 +90,7 @@ DEVICE void finish_leaf(finish_memory *memory, const hybrid_args *args, const bu
         sync_block();
         return;
     }
-    const bool sparse = stage_by_bins(memory, args, leaf);
-    if (sparse && HAS_VALUES && order.mask == KEY_MAX)
-        sort_bins(memory, order, KEY_MAX);
-    else if (sparse)
-        sort_bins(memory, order, order.mask);
-    else
-        finish_crowded(memory, args, leaf);
+    sort_staged(memory, args, leaf, stage_by_bins(memory, args, leaf));
 
     const sort_arrays to = output_arrays(args, leaf);
     const uint32_t first = first_place(args, leaf);

@@ -6,7 +6,8 @@
 
 enum {
     REPEAT_SLOT_BITS = 13,
-    CROWDING_COPIES = SHOWS_TIES ? 6 : 11, /* with this many, most leaves have a bin that is too full */
+    CROWDING_COPIES = SHOWS_TIES ? 8 : 22, /* with this many, most leaves have a bin too full for windows */
+    SOME_COPIES = 5,
     LONELY_COPIES =
         300, /* with this many, keys alone seldom share a bin with another value, and need no more sorting */
 };
@@ -37,11 +38,12 @@ DEVICE void draw_rows(sort_key *codes, const sort_task *task, uint32_t first_row
     }
 }
 
+/* Draws so many that seven repeats mean crowding. */
 DEVICE repeats count_repeats(repeats_memory *memory, const sort_task *task)
 {
     enum { BATCH = SAMPLE_ROWS / 2 };
     const float count = (float)task->count;
-    const uint32_t rows = (uint32_t)(sqrtf(count * (SHOWS_TIES ? 3.0F : 1.2F)) / BLOCK_THREADS) / BATCH * BATCH + BATCH,
+    const uint32_t rows = (uint32_t)(sqrtf(count * (14.0F / CROWDING_COPIES)) / BLOCK_THREADS) / BATCH * BATCH + BATCH,
                    salt = unforeseeable();
     sort_key codes[BATCH], next[BATCH];
     draw_rows(next, task, 0, salt);
@@ -98,5 +100,5 @@ DEVICE bool is_too_rough(repeats_memory *memory, const sort_task *task)
     const repeats found = count_repeats(memory, task);
     const bool crowds = found.common_copies > CROWDING_COPIES &&
                         (SHOWS_TIES || (found.copies < LONELY_COPIES && found.span / 2 > count));
-    return !found.few_values && (crowds || (uneven && (SHOWS_TIES || found.copies > CROWDING_COPIES / 2)));
+    return !found.few_values && (crowds || (uneven && (SHOWS_TIES || found.copies > SOME_COPIES)));
 }

@@ -14,6 +14,11 @@ enum {
     WARP_STRIDE = (WARP_LANES - 1) * WINDOW_KEYS,
     WINDOW_SPLIT = WINDOW_KEYS / 2 - ((int)WINDOW_KEYS > (int)WARP_LANES ? WINDOW_KEYS / 2 % QUAD_KEYS : 0),
     FULLEST_BIN = WINDOW_SPLIT + 1,
+    /* A fuller bin is sorted first if it lies across such a seam, in a stretch of this many windows around it. */
+    SEAM_WINDOWS = WARP_LANES / BLOCK_WARPS,
+    FULLEST_SEAM_BIN = SEAM_WINDOWS / 2 * WINDOW_KEYS,
+    /* About this many rounds cost as much as a pass of the LSD sort. */
+    ROUNDS_PER_PASS = TUNED(WINDOW_KEYS == 36 ? 40 : 15, 4),
     WINDOWED_KEYS = BLOCK_WARPS * WARP_STRIDE + WINDOW_KEYS,
     STAGED_KEYS = (GREATER((int)WINDOWED_KEYS, LEAF_ITEMS *BLOCK_THREADS) + WARP_LANES + 7) / 8 * 8,
 };

@@ -20,6 +20,37 @@ DEVICE void transposition_round(network_element *window, bool odd, sort_key mask
         *tail = pick_element(*tail, behind, false, mask);
 }
 
+DEVICE void transpose(network_element *window, uint32_t rounds, sort_key mask)
+{
+    NO_UNROLL
+    for (uint32_t round = 1; round < rounds; round += 2) {
+        transposition_round(window, false, mask);
+        transposition_round(window, true, mask);
+    }
+    if (rounds % 2)
+        transposition_round(window, false, mask);
+}
+
+/* One warp takes the stretches around all the seams, and the leaf's start for its spare lanes. Keys cannot stray from
+ * one stretch to the next, since they are in order of their bins. Ends in a barrier. */
+DEVICE void sort_seams(finish_memory *memory, uint32_t end, uint32_t rounds, sort_key mask)
+{
+    const uint32_t seam = lane_index() / SEAM_WINDOWS;
+    const uint32_t start =
+        (seam ? seam * WARP_STRIDE + WINDOW_SPLIT - FULLEST_SEAM_BIN : 0) + lane_index() % SEAM_WINDOWS * WINDOW_KEYS;
+    if (warp_index() == 0 && end > WARP_STRIDE) {
+        network_element window[WINDOW_KEYS];
+        UNROLL
+        for (uint32_t i = 0; i < WINDOW_KEYS; i++)
+            window[i] = start + i < end ? staged_element(memory, start + i) : padding_element();
+        transpose(window, rounds, mask);
+        UNROLL
+        for (uint32_t i = 0; i < WINDOW_KEYS; i++)
+            stage_element(memory, start + i, window[i]);
+    }
+    sync_block();
+}
+
 DEVICE void put_window_back(finish_memory *memory, const network_element *window, uint32_t start, key_order order,
                             bool decodes)
 {
@@ -45,13 +76,7 @@ DEVICE void sort_bins(finish_memory *memory, key_order order, sort_key mask)
     const uint32_t rounds = memory->rounds[warp_index()];
     sync_block();
     if (rounds > 0) {
-        NO_UNROLL
-        for (uint32_t round = 1; round < rounds; round += 2) {
-            transposition_round(window, false, mask);
-            transposition_round(window, true, mask);
-        }
-        if (rounds % 2)
-            transposition_round(window, false, mask);
+        transpose(window, rounds, mask);
         if (transforms_keys(order))
             put_window_back(memory, window, start, order, true);
         else
