@@ -4,6 +4,7 @@
 #include "harness/options.h"
 
 int run_list(void);
+int run_probe(const options *given);
 int run_bench(options *given);
 int run_check(options *given);
 int run_gen(const options *given);

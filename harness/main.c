@@ -14,6 +14,7 @@ static int run(options *given)
     case COMMAND_CHECK: return run_check(given);
     case COMMAND_GEN: return run_gen(given);
     case COMMAND_SORT: return run_sort(given);
+    case COMMAND_PROBE: return run_probe(given);
     default: return fputs(usage_text, stdout) < 0;
     }
 }

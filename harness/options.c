@@ -6,37 +6,39 @@
 #include <string.h>
 #include <strings.h>
 
-const char usage_text[] = "usage: sortbench list                    algorithms and distributions\n"
-                          "       sortbench bench [AXES] [TIMING]   verify, time, and write CSV files\n"
-                          "       sortbench check [AXES]            verify only; with no axes, every edge case\n"
-                          "       sortbench gen   [AXES] OUT        write the input that bench would sort\n"
-                          "       sortbench sort  [AXES] IN OUT [--index-out FILE] [--offsets FILE]\n"
-                          "\n"
-                          "  --plugin FILE     load further sorts from a shared library; may be repeated\n"
-                          "\n"
-                          "Axes take comma-separated lists in bench and check:\n"
-                          "  --algo NAME       default: the main ones that apply, and the plug-ins' sorts\n"
-                          "  --type TYPE       u32 (default), i32, f32, u64, i64, f64\n"
-                          "  --values TYPE     none (default), u32, u64; value i is i\n"
-                          "  --order ORDER     asc (default), desc\n"
-                          "  --n SIZE          1000, 2^20, 2^20+1, 2^15..2^28 (default; less on the emulator)\n"
-                          "  --dist NAME       default: uniform\n"
-                          "  --input FILE      keys from a raw, .npy or SOSD file instead; --shuffle permutes them\n"
-                          "  --segments SHAPE  none (default), fixed:L, uniform:M, lognormal:C\n"
-                          "  --seed SEED       0 to 2^32-1; default 1; sample k uses SEED + k\n"
-                          "  --bits BEGIN:END  default: the whole key\n"
-                          "  --result BUFFER   any (default), first, second\n"
-                          "\n"
-                          "Timing:\n"
-                          "  --samples N       default: 20, and more until the mean has settled\n"
-                          "  --warmup N        default: 3\n"
-                          "  --limit-ms N      stop sampling after this long for each algorithm; default: 1000\n"
-                          "  --same-seed       every sample sorts the same input\n"
-                          "  --no-passes       take no per-kernel times\n"
-                          "  --transfers       include upload and download\n"
-                          "  --warm-cache      do not flush L2\n"
-                          "  --out DIR         default: results/<gpu-name>\n"
-                          "  --resume          skip what this build has finished there with these settings\n";
+const char usage_text[] =
+    "usage: sortbench list                    algorithms and distributions\n"
+    "       sortbench bench [AXES] [TIMING]   verify, time, and write CSV files\n"
+    "       sortbench check [AXES]            verify only; with no axes, every edge case\n"
+    "       sortbench gen   [AXES] OUT        write the input that bench would sort\n"
+    "       sortbench sort  [AXES] IN OUT [--index-out FILE] [--offsets FILE]\n"
+    "       sortbench probe [--n SIZE]        time scattered writes; takes --samples and --warmup\n"
+    "\n"
+    "  --plugin FILE     load further sorts from a shared library; may be repeated\n"
+    "\n"
+    "Axes take comma-separated lists in bench and check:\n"
+    "  --algo NAME       default: the main ones that apply, and the plug-ins' sorts\n"
+    "  --type TYPE       u32 (default), i32, f32, u64, i64, f64\n"
+    "  --values TYPE     none (default), u32, u64; value i is i\n"
+    "  --order ORDER     asc (default), desc\n"
+    "  --n SIZE          1000, 2^20, 2^20+1, 2^15..2^28 (default; less on the emulator)\n"
+    "  --dist NAME       default: uniform\n"
+    "  --input FILE      keys from a raw, .npy or SOSD file instead; --shuffle permutes them\n"
+    "  --segments SHAPE  none (default), fixed:L, uniform:M, lognormal:C\n"
+    "  --seed SEED       0 to 2^32-1; default 1; sample k uses SEED + k\n"
+    "  --bits BEGIN:END  default: the whole key\n"
+    "  --result BUFFER   any (default), first, second\n"
+    "\n"
+    "Timing:\n"
+    "  --samples N       default: 20, and more until the mean has settled\n"
+    "  --warmup N        default: 3\n"
+    "  --limit-ms N      stop sampling after this long for each algorithm; default: 1000\n"
+    "  --same-seed       every sample sorts the same input\n"
+    "  --no-passes       take no per-kernel times\n"
+    "  --transfers       include upload and download\n"
+    "  --warm-cache      do not flush L2\n"
+    "  --out DIR         default: results/<gpu-name>\n"
+    "  --resume          skip what this build has finished there with these settings\n";
 
 enum { DEFAULT_WARMUP = 3, DEFAULT_LIMIT_MS = 1000, MOST_RUNS = 1000 * 1000 };
 
@@ -83,7 +85,8 @@ static const struct {
     const char *file_names;
 } commands[] = {
     [COMMAND_LIST] = {"list", 0, ""},  [COMMAND_BENCH] = {"bench", 0, ""},         [COMMAND_CHECK] = {"check", 0, ""},
-    [COMMAND_GEN] = {"gen", 1, "OUT"}, [COMMAND_SORT] = {"sort", 2, "IN and OUT"}, [COMMAND_HELP] = {"help", 0, ""},
+    [COMMAND_GEN] = {"gen", 1, "OUT"}, [COMMAND_SORT] = {"sort", 2, "IN and OUT"}, [COMMAND_PROBE] = {"probe", 0, ""},
+    [COMMAND_HELP] = {"help", 0, ""},
 };
 
 static bool parse_runs(const char *option, const char *text, unsigned least, unsigned *runs, problem *trouble)
@@ -97,7 +100,10 @@ static bool parse_runs(const char *option, const char *text, unsigned least, uns
 
 static bool apply_option(options *parsed, const struct option *option, const char *value, problem *trouble)
 {
-    if (option->val >= SAMPLES && parsed->command != COMMAND_BENCH)
+    const bool probes = parsed->command == COMMAND_PROBE;
+    if (probes && option->val != SAMPLES && option->val != WARMUP && strcmp(option->name, "n") != 0)
+        return complain(trouble, "--%s is not for probe, which takes --n, --samples and --warmup", option->name);
+    if (option->val >= SAMPLES && parsed->command != COMMAND_BENCH && !probes)
         return complain(trouble, "--%s is only for bench", option->name);
     if ((option->val == INDEX_OUT || option->val == OFFSETS) && parsed->command != COMMAND_SORT)
         return complain(trouble, "--%s is only for sort", option->name);

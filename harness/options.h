@@ -3,7 +3,15 @@
 
 #include "harness/axes.h"
 
-typedef enum { COMMAND_LIST, COMMAND_BENCH, COMMAND_CHECK, COMMAND_GEN, COMMAND_SORT, COMMAND_HELP } command;
+typedef enum {
+    COMMAND_LIST,
+    COMMAND_BENCH,
+    COMMAND_CHECK,
+    COMMAND_GEN,
+    COMMAND_SORT,
+    COMMAND_PROBE,
+    COMMAND_HELP
+} command;
 
 typedef struct {
     unsigned samples; /* 0: until the mean has settled */
