@@ -6,26 +6,10 @@
 #define DECLARE(variant) extern const sort_variant variant;
 #define ADDRESS(variant) &(variant),
 
-/* Defines the methods of a descriptor, which pass each job to a variant. */
-#define DEFINE_METHODS(id, variant)                                      \
-    static size_t id##_scratch_bytes(const gpusort_job *job)             \
-    {                                                                    \
-        return (variant)->scratch_bytes(job);                            \
-    }                                                                    \
-    static int id##_sort(const gpusort_job *job, int *result)            \
-    {                                                                    \
-        return (variant)->sort(job, result);                             \
-    }                                                                    \
-    static size_t id##_threshold(const gpusort_job *job, unsigned index) \
-    {                                                                    \
-        (void)job;                                                       \
-        return (variant)->thresholds[index];                             \
-    }
 #define DISPATCH(id)                                                                \
     EACH_VARIANT(DECLARE, id)                                                       \
     static const sort_variant *const id##_variants[] = {EACH_VARIANT(ADDRESS, id)}; \
     DEFINE_METHODS(id, id##_variants[variant_index(job)])
-#define METHODS(id) id##_scratch_bytes, id##_sort, id##_threshold
 
 DISPATCH(hybrid)
 DISPATCH(onesweep)

@@ -27,6 +27,14 @@ def run_report(args: argparse.Namespace) -> int:
     return 0
 
 
+def run_ablation(args: argparse.Namespace) -> int:
+    from .ablation import draw_ablations
+
+    for path in draw_ablations(load(args.folders), args.out or args.folders[0] / "figures"):
+        print(printable(str(path)))
+    return 0
+
+
 def run_compare(args: argparse.Namespace) -> int:
     old, new = Side("OLD", load([args.old]), args.old_device), Side("NEW", load([args.new]), args.new_device)
     comparison = compare(old, new, args.tolerance / 100)
@@ -61,6 +69,10 @@ def make_parser() -> argparse.ArgumentParser:
     report = commands.add_parser("report", parents=[reader], help="write one HTML page, PDF figures and LaTeX tables")
     report.add_argument("--out", type=Path, help="default: report/ in the first folder")
     report.set_defaults(run=run_report)
+
+    ablation = commands.add_parser("ablation", parents=[reader], help="draw what each number of a shape is worth")
+    ablation.add_argument("--out", type=Path, help="default: figures/ in the first folder")
+    ablation.set_defaults(run=run_ablation)
 
     versus = commands.add_parser("compare", help="say for each case whether NEW is faster, slower, the same or unclear")
     for side in ("old", "new"):

@@ -130,18 +130,21 @@ def scratch(results: Results) -> Iterator[Exhibit]:
 FAMILIES: list[Family] = [throughput, speedup, entropy, distributions, widths, segments, pass_times, bandwidth, scratch]
 
 
+def file_stem(kind: str, rows: pd.DataFrame, taken: set[str]) -> str:
+    """A file name without its suffix. One that differs from a `taken` one only in punctuation or case gets a number."""
+    words = re.sub(r"[^\w.]+", "-", " ".join([kind, *workload_words(rows)]))
+    stem = plain = words.encode()[:200].decode(errors="ignore")
+    number = 1
+    while stem.casefold() in taken:
+        number += 1
+        stem = f"{plain}-{number}"
+    taken.add(stem.casefold())
+    return stem
+
+
 def named(exhibits: Iterator[Exhibit]) -> Iterator[tuple[str, Exhibit]]:
-    """Gives each a file name without its suffix. Names that differ only in punctuation or case get a number."""
     taken: set[str] = set()
-    for exhibit in exhibits:
-        words = re.sub(r"[^\w.]+", "-", " ".join([exhibit.kind, *workload_words(exhibit.rows)]))
-        stem = plain = words.encode()[:200].decode(errors="ignore")
-        number = 1
-        while stem.casefold() in taken:
-            number += 1
-            stem = f"{plain}-{number}"
-        taken.add(stem.casefold())
-        yield stem, exhibit
+    return ((file_stem(exhibit.kind, exhibit.rows, taken), exhibit) for exhibit in exhibits)
 
 
 def draw_all(results: Results, folder: Path) -> Iterator[Path]:

@@ -32,10 +32,12 @@ step() {
 program=("${runner[@]}" "$BUILD/sortbench")
 bench=("${program[@]}" bench --out "$out/results")
 check=("${program[@]}" check)
+probe=()
 small=(check --type u32,f64 --values none,u32 --dist special --n 1000,300007 --segments none,lognormal:40)
 if ((${#runner[@]})); then # a rehearsal
     size=$((size < 15 ? size : 15))
     bench+=(--samples 1 --warmup 0)
+    probe=(--n 2^18 --samples 1 --warmup 0)
     check+=(--n 1000,20011)
 fi
 smallest=$((size < 15 ? size : 15))
@@ -49,6 +51,8 @@ step inputs 90 "${bench[@]}" --n "2^$size" --algo auto,onesweep,cub \
     --dist entropy:2,entropy:3,entropy:4,entropy:5,taus28,sorted,reversed,equal,bits:20,gaussian,zipf,few:16 || failed=1
 step segments 30 "${bench[@]}" --n "2^$((size < 24 ? size : 24))" \
     --segments fixed:8,fixed:64,fixed:512,fixed:4096,fixed:65536,uniform:256,uniform:4096,lognormal:65536 || failed=1
+step probe 15 "${program[@]}" probe "${probe[@]}" || failed=1
+step tune 60 env FORM=short NO_FIGURES=1 "OUT=$out/tune" scripts/tune.sh "$size" || failed=1
 # Hosts often forbid these tools, so their failures are recorded and no more.
 for tool in memcheck racecheck synccheck; do
     step "$tool" 30 compute-sanitizer --tool "$tool" --error-exitcode 1 "${program[@]}" "${small[@]}" || true

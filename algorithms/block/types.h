@@ -25,9 +25,6 @@ enum { HAS_VALUES = VALUE_BITS > 0, ITEM_BYTES = (KEY_BITS + VALUE_BITS) / 8 };
 /* The length of an array that only some variants use. */
 #define LENGTH_IF(used, length) ((used) ? (length) : 1)
 
-#define PASTE_EXPANDED(a, b) a##_##b
-#define PASTE(a, b) PASTE_EXPANDED(a, b)
-#define VARIANT(name) PASTE(name, VARIANT_SUFFIX)
 /* The last arguments are the counts at which the sort changes its path. */
 #define DEFINE_SORT(id, scratch_bytes, sort, ...) \
     EXTERN_C const sort_variant VARIANT(id) = {scratch_bytes, sort, {__VA_ARGS__}}
