@@ -22,16 +22,19 @@ for ((cell = 0; cell < cells; cell++)); do
     pick type u32 i32 f32 u64 i64 f64
     pick values none u32 u64
     pick order asc desc
-    pick dist uniform taus28 java entropy:{2,3,4,5} sorted reversed equal bits:{12,20} gaussian zipf few:{16,1000} \
-        root-dup two-dup eight-dup almost-sorted permutation
+    pick dist uniform taus28 java entropy:{2,3,4,5} sorted reversed equal bits:{12,20} gaussian zipf few:$((2 << RANDOM % 21)) \
+        few:16 root-dup two-dup eight-dup almost-sorted permutation
     pick segments none none none none none none none none none "fixed:$((2 << RANDOM % 16))" \
         "uniform:$((4 << RANDOM % 15))" "lognormal:$((4 << RANDOM % 15))"
     if [ "$segments" != none ]; then # the jobs that CUB's segmented sorts are built for
         type=u${type:1} order=asc values=${values/u64/u32}
     fi
-    "${runner[@]}" "$BUILD/sortbench" bench "${settings[@]}" --n "$n" --type "$type" --values "$values" --order "$order" \
-        --dist "$dist" --segments "$segments" --seed "$RANDOM" | { grep ' auto ' || true; } ||
-        (($? == 2)) # a distribution that the type does not have
+    case $type,$dist in # those that the type does not have
+    f*,taus28 | f*,java) dist=unit ;;
+    *64,taus28 | *64,java) dist=bits:40 ;;
+    esac
+    axes=(--n "$n" --type "$type" --values "$values" --order "$order" --dist "$dist" --segments "$segments" --seed "$RANDOM")
+    "${runner[@]}" "$BUILD/sortbench" bench "${settings[@]}" "${axes[@]}" | grep ' auto '
 done | tee "$out/cells.txt"
 
 say "The worst of $(wc -l <"$out/cells.txt") cells; repeat them with: scripts/sweep.sh $cells $smallest $largest $seed"
