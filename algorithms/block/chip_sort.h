@@ -68,7 +68,7 @@ DEVICE void sort_on_chip(chip_sort_memory *memory, sort_key *staged, uint16_t *o
         scan_warp_counters(runs, &memory->rank);
         const digit_rule rule = fresh_rule(&counted_by);
         FOR_ROWS (i, rows, items) {
-            const uint32_t at = rank_stable(&memory->rank, digit_of(codes[i], &rule));
+            const uint32_t at = rank_stable(counters, digit_of(codes[i], &rule));
             staged[at] = codes[i];
             if (tracks)
                 origins[at] = (uint16_t)came_from[i];

@@ -64,14 +64,14 @@ DEVICE void count_tile(digit_run runs[OWN_DIGITS], rank_memory *memory, const so
 }
 
 /* The place of this lane's key in the warp's next row. The last lane of each digit takes places for all of them. */
-DEVICE uint32_t rank_stable(rank_memory *memory, uint32_t digit)
+DEVICE uint32_t rank_stable(uint32_t *warp_counters, uint32_t digit)
 {
     const uint32_t peers = warp_match(digit, DIGIT_BITS);
     const uint32_t earlier = count_ones(peers & ((1U << lane_index()) - 1));
     const uint32_t leader = bit_length(peers) - 1;
     uint32_t start = earlier + 1;
     if (lane_index() == leader)
-        start = atomic_add(&memory->counters[warp_index()][digit], start);
+        start = atomic_add(&warp_counters[digit], start);
     return shuffle(start, leader) + earlier;
 }
 

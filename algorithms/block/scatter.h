@@ -69,9 +69,10 @@ DEVICE void stage_tile(scatter_memory *memory, const tile_items *items, const di
         return;
     }
     const digit_rule rule = fresh_rule(counted_by);
+    uint32_t *counters = memory->rank.counters[warp_index()];
     UNROLL
     for (int i = 0; i < TILE_ITEMS; i++) {
-        const uint32_t place = rank_stable(&memory->rank, digit_of(items->codes[i], &rule));
+        const uint32_t place = rank_stable(counters, digit_of(items->codes[i], &rule));
         memory->codes[place] = items->codes[i];
         if (HAS_VALUES)
             memory->values[place] = items->values[i];

@@ -5,9 +5,12 @@
 #include "algorithms/hybrid/bins.h"
 #include "algorithms/hybrid/windows.h"
 
-/* Full bins are often just copies of one key. */
+/* Full bins are often just copies of one key. If not, a look at one key per thread usually shows it. */
 DEVICE bool is_staged_in_order(const finish_memory *memory, uint32_t first, uint32_t size)
 {
+    const uint32_t glimpsed = first + thread_index() * size / BLOCK_THREADS;
+    if (sync_block_any(memory->codes[glimpsed] > memory->codes[glimpsed + 1]))
+        return false;
     bool falls = false;
     for (uint32_t place = first + thread_index(); place < first + size; place += BLOCK_THREADS)
         falls |= memory->codes[place] > memory->codes[place + 1];
