@@ -16,8 +16,7 @@ typedef struct {
 
 enum {
     LANE_RANK_QUADS = WARP_LANES / 2 / 4, /* threads 2r and 2r + 1 each take half of row r */
-    HELD_QUADS =
-        KEY_BITS == 32 ? 2 : 1, /* of them stay in registers during the scan; the keys leave no room for more */
+    HELD_QUADS = KEY_BITS == 32 ? 2 : 1,  /* of them stay in registers during the scan; keys leave no room for more */
 };
 
 /* Neighbouring threads start at different quads, to be in different banks. The order within a digit is free. */
@@ -45,7 +44,9 @@ DEVICE void clear_lane_counters(lane_rank_memory *memory, uint32_t digits)
 DEVICE uint32_t take_lane_bytes(lane_rank_memory *memory, uint32_t digit, uint32_t keys)
 {
     const uint32_t bytes = keys * (uint32_t)sizeof(sort_key);
-    const uint32_t both = atomic_add(&memory->counters[digit / 2][lane_index()], digit % 2 ? bytes << 16 : bytes);
+    /* Joined by `|`, the row and the lane take one instruction instead of two. */
+    const uint32_t offset = digit / 2 * (uint32_t)sizeof memory->counters[0] | lane_index() * (uint32_t)sizeof bytes;
+    const uint32_t both = atomic_add((uint32_t *)((char *)memory->counters + offset), digit % 2 ? bytes << 16 : bytes);
     return half_of_word(both, digit % 2);
 }
 

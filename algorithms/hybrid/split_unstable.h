@@ -56,30 +56,42 @@ DEVICE uint32_t slot_for_run(const hybrid_args *args, const parent_tile *tile, u
 /* A constant where it is used. Only the root's rooms can lie partly in the buffer and partly in its spare room. */
 typedef enum { WRITE_WHOLE, WRITE_STRADDLING, WRITE_NARROW } write_kind;
 
+/* A digit's shift leads from a place in the staged tile to its slot plus TILE_KEYS, so that it is never negative. The
+ * pointers take that off again and add the thread's index, which leaves one instruction per address. */
 typedef struct {
-    sort_key *codes, *spilled; /* each indexed by slot */
-    uint32_t spare_from;
+    char *codes, *spilled;
+    uint32_t spare_from; /* likewise */
 } split_output;
+
+DEVICE uint32_t written_bytes(write_kind kind)
+{
+    return kind == WRITE_NARROW ? sizeof(uint16_t) : sizeof(sort_key);
+}
 
 DEVICE split_output output_of(const hybrid_args *args, const parent *owner, write_kind kind)
 {
-    sort_key *spilled = spilled_arrays(args, owner).keys;
+    const sort_key *spilled = spilled_arrays(args, owner).keys;
     const sort_key *codes =
         owner->region >= owner->spare_from ? spilled : arrays_at(args, ~owner->keys.home & IN_SECOND, 0).keys;
+    const uintptr_t back = (uintptr_t)(TILE_KEYS - thread_index()) * written_bytes(kind);
     const uintptr_t origin = (uintptr_t)codes + (kind == WRITE_NARROW ? owner->region * sizeof(sort_key) : 0);
-    const split_output made = {(sort_key *)anchored((void *)origin), spilled, owner->spare_from};
+    const split_output made = {(char *)anchored((void *)(origin - back)), (char *)((uintptr_t)spilled - back),
+                               owner->spare_from + TILE_KEYS - thread_index()};
     return made;
 }
 
-DEVICE void write_code(const partition_memory *memory, const split_output *to, const digit_rule *rule, uint32_t place,
+/* Writes this thread's code of the staged row that starts at `row`. */
+DEVICE void write_code(const partition_memory *memory, const split_output *to, const digit_rule *rule, uint32_t row,
                        write_kind kind)
 {
-    const sort_key code = memory->staged[place];
-    const uint32_t slot = memory->shifts[digit_of(code, rule)] + place;
+    const sort_key code = memory->staged[row + thread_index()];
+    const uint32_t shift = memory->shifts[digit_of(code, rule)];
+    char *run = (kind == WRITE_STRADDLING && shift + row >= to->spare_from ? to->spilled : to->codes) +
+                (size_t)shift * written_bytes(kind);
     if (kind == WRITE_NARROW)
-        ((uint16_t *)to->codes)[slot] = (uint16_t)code;
+        ((uint16_t *)run)[row] = (uint16_t)code;
     else
-        (kind == WRITE_STRADDLING && slot >= to->spare_from ? to->spilled : to->codes)[slot] = code;
+        ((sort_key *)run)[row] = code;
 }
 
 DEVICE void write_codes(const partition_memory *memory, const hybrid_args *args, const parent_tile *tile,
@@ -89,12 +101,12 @@ DEVICE void write_codes(const partition_memory *memory, const hybrid_args *args,
     if (plain) {
         UNROLL
         for (uint32_t i = 0; i < TILE_ITEMS; i++)
-            write_code(memory, &to, rule, i * BLOCK_THREADS + thread_index(),
+            write_code(memory, &to, rule, i * BLOCK_THREADS,
                        kind == WRITE_STRADDLING && i < UNSPILLED_ROWS ? WRITE_WHOLE : kind);
     } else {
         const uint32_t size = scan_total(&memory->rank.scan) / (uint32_t)sizeof(sort_key); /* spares a register */
-        for (uint32_t place = thread_index(); place < size; place += BLOCK_THREADS)
-            write_code(memory, &to, rule, place, kind);
+        for (uint32_t row = 0; row + thread_index() < size; row += BLOCK_THREADS)
+            write_code(memory, &to, rule, row, kind);
     }
 }
 
@@ -113,7 +125,7 @@ DEVICE void split_codes(partition_memory *memory, const hybrid_args *args, const
     sync_block();
     rank_codes(memory, codes, &rule, size, shape, true);
     const uint32_t slot = slot_for_run(args, tile, reserved, run.count, guesses);
-    memory->shifts[thread_index()] = slot - run.start;
+    memory->shifts[thread_index()] = slot + TILE_KEYS - run.start;
     bool plain = shape.full;
     if (guesses && at_root)
         plain &= !sync_block_any(slot >= tile->owner->spare_from && run.start < UNSPILLED_ROWS * BLOCK_THREADS);
