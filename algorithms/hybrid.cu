@@ -42,6 +42,13 @@ DEVICE void settle_and_scatter(level_memory *memory, const hybrid_args *args, ui
     scatter_level(&memory->partition, args, level, at_root);
 }
 
+DEVICE void count_and_scatter(level_memory *memory, const hybrid_args *args, uint32_t level, bool at_root)
+{
+    attempt_level(&memory->partition, args, level, at_root, false);
+    sync_grid();
+    settle_and_scatter(memory, args, level, at_root);
+}
+
 enum { SAMPLING_BLOCKS = 3 };
 
 typedef union {
@@ -102,23 +109,16 @@ KERNEL(hybrid_levels, BLOCK_THREADS, 2, hybrid_args, level_memory)
         return;
     if (args.segments)
         plan_segments(&args);
-    for (uint32_t level = args.staged ? 2 : 0; args.plan->levels[level].parents; level++) {
+    for (uint32_t level = args.staged ? 2 : 0; level < MOST_LEVELS && args.plan->levels[level].parents; level++) {
         if (!has_early_cursors(&args, level)) {
             clear_rows(args.late_cursors, args.plan->levels[level].parents, 0);
             sync_grid();
         }
         sync_block();
         if (level == 0)
-            attempt_level(&shared->partition, &args, 0, true, false);
+            count_and_scatter(shared, &args, 0, true);
         else
-            attempt_level(&shared->partition, &args, level, false, false);
-        sync_grid();
-        settle_level(&shared->settle, &args, level);
-        sync_grid();
-        if (level == 0)
-            scatter_level(&shared->partition, &args, 0, true);
-        else
-            scatter_level(&shared->partition, &args, level, false);
+            count_and_scatter(shared, &args, level, false);
         sync_grid();
         finish_level(&shared->finish, &args, level);
     }

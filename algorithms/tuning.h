@@ -9,8 +9,7 @@
 #define TUNED(shipping, small) (shipping)
 #endif
 
-/* The build names the table for the GPU, if there is one. A sort with rows of its own names itself before any include.
- */
+/* The build names the GPU's table, if there is one. A sort with rows of its own names itself before any include. */
 #if defined SHAPE_TABLE && !defined SMALL_TILES
 #include SHAPE_TABLE
 #else

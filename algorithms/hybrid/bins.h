@@ -7,8 +7,7 @@
 DEVICE void bin_code(finish_memory *memory, const sort_key *codes, int i, const linear_map *map, key_order order,
                      bool stages)
 {
-    /* A bin first counts keys, which the hardware does at once for lanes with the same bin, and then hands out bytes.
-     */
+    /* A bin first counts keys, which the hardware does at once for lanes that share it, and then hands out bytes. */
     uint32_t *bin = &memory->bins[position_of(ranked_code(codes[i], order), map) >> BIN_FRACTION];
     const uint32_t offset = atomic_add(bin, stages ? (uint32_t)sizeof(sort_key) : 1);
     if (!stages)

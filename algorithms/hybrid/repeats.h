@@ -8,8 +8,7 @@ enum {
     REPEAT_SLOT_BITS = 13,
     CROWDING_COPIES = SHOWS_TIES ? 8 : 22, /* with this many, most leaves have a bin too full for windows */
     SOME_COPIES = 5,
-    LONELY_COPIES =
-        300, /* with this many, keys alone seldom share a bin with another value, and need no more sorting */
+    LONELY_COPIES = 300, /* with this many, keys alone seldom share a bin with another value, so are sorted already */
 };
 
 typedef union {
