@@ -52,20 +52,21 @@ DEVICE void count_tile_places(histogram_memory *memory, const sweep_args *args, 
             store_values(copy.values, items.values, TILE_ITEMS, tile.size);
         }
     }
-    if (tile.size < TILE_KEYS) {
-        for (uint32_t i = thread_index(); i < tile.size; i += BLOCK_THREADS) {
-            const sort_key bits = compared_bits(encode_key(from.keys[i], task->order), task);
-            count_places(memory, &bits, 1);
-        }
-        return;
-    }
     encode_all(items.codes, TILE_ITEMS, true, task->order);
     if (SHOWS_TIES && (task->order.mask != KEY_MAX || task->order.minus_zero != task->order.plus_zero)) {
         UNROLL
         for (int i = 0; i < TILE_ITEMS; i++)
             items.codes[i] = compared_bits(items.codes[i], task);
     }
-    count_places(memory, items.codes, TILE_ITEMS);
+    if (tile.size == TILE_KEYS) {
+        count_places(memory, items.codes, TILE_ITEMS);
+        return;
+    }
+    const int room = room_for_items(TILE_ITEMS, tile.size);
+    UNROLL
+    for (int i = 0; i < TILE_ITEMS; i++)
+        if (i * WARP_LANES < room)
+            count_places(memory, &items.codes[i], 1);
 }
 
 DEVICE void count_all_places(histogram_memory *memory, const sweep_args *args)

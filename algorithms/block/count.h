@@ -3,29 +3,34 @@
 
 #include "algorithms/block/scatter.h"
 
-/* `threads` threads, of which this is number `thread`, add to DIGITS counters in shared memory. Each keeps `batch`
- * loads in flight. */
+/* Counts a batch of rows of `threads` keys, as far as there are `size`. All its loads are in flight at once. */
+DEVICE void count_batch(uint32_t *counters, const radix_pass *pass, const sort_key *keys, uint32_t size, bool full,
+                        uint32_t thread, uint32_t threads, int batch)
+{
+    enum { LARGEST_BATCH = 32 };
+    sort_key codes[LARGEST_BATCH];
+    UNROLL
+    for (int i = 0; i < batch; i++)
+        codes[i] = full ? (keys + thread)[i * (int)threads] : keys[LESSER(thread + (uint32_t)i * threads, size - 1)];
+    encode_all(codes, batch, pass->reads_keys, pass->rule.order);
+    UNROLL
+    for (int i = 0; i < batch; i++)
+        if (full || thread + (uint32_t)i * threads < size)
+            atomic_add(&counters[digit_of(codes[i], &pass->rule)], 1);
+}
+
+/* `threads` threads, of which this is number `thread`, add to DIGITS counters in shared memory. */
 DEVICE void count_digits(uint32_t *counters, const radix_pass *pass, size_t first, size_t count, uint32_t thread,
                          uint32_t threads, int batch)
 {
-    enum { LARGEST_BATCH = 32 };
-    const key_order order = pass->rule.order;
     const sort_key *keys = pass->from.keys + first;
-    const size_t stride = (size_t)threads * (size_t)batch;
+    const uint32_t stride = threads * (uint32_t)batch;
     size_t done = 0;
     NO_UNROLL
-    for (; done + stride <= count; done += stride) {
-        sort_key codes[LARGEST_BATCH];
-        UNROLL
-        for (int i = 0; i < batch; i++)
-            codes[i] = (keys + done + thread)[i * (int)threads];
-        encode_all(codes, batch, pass->reads_keys, order);
-        UNROLL
-        for (int i = 0; i < batch; i++)
-            atomic_add(&counters[digit_of(codes[i], &pass->rule)], 1);
-    }
-    for (size_t at = done + thread; at < count; at += threads)
-        atomic_add(&counters[digit_of(pass->reads_keys ? encode_key(keys[at], order) : keys[at], &pass->rule)], 1);
+    for (; done + stride <= count; done += stride)
+        count_batch(counters, pass, keys + done, stride, true, thread, threads, batch);
+    if (done < count)
+        count_batch(counters, pass, keys + done, (uint32_t)(count - done), false, thread, threads, batch);
 }
 
 /* The whole block counts. `counters` must be free. Ends in a barrier. */

@@ -151,7 +151,7 @@ DEVICE void split_tile(partition_memory *memory, const hybrid_args *args, const 
     const bool full = tile->span.size == TILE_KEYS;
     const tile_shape plain = {true, false, BY_RANGE, false}, sorted = {true, true, BY_RANGE, false};
     const tile_shape tabled = {true, false, BY_GUESSED_RANGE, true};
-    const tile_shape partial = {false, false, BY_RANGE, false}, any = {false, true, rule->kind, false};
+    const tile_shape partial = {false, false, rule->kind, false}, any = {false, true, rule->kind, false};
 
     clear_lane_counters(&memory->rank, tile->owner->parts);
     const bool unusual = sync_block_any(run || outlier), outliers = unusual && at_root && sync_block_any(outlier);
@@ -163,7 +163,7 @@ DEVICE void split_tile(partition_memory *memory, const hybrid_args *args, const 
         split_codes(memory, args, tile, codes, *rule, guesses, tabled);
     else if (full && !outliers && !uses_table)
         split_codes(memory, args, tile, codes, *rule, guesses, sorted);
-    else if (!unusual && !at_root)
+    else if (!unusual)
         split_codes(memory, args, tile, codes, *rule, guesses, partial);
     else
         split_codes(memory, args, tile, codes, *rule, guesses, any);
