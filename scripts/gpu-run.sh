@@ -32,12 +32,12 @@ step() {
 program=("${runner[@]}" "$BUILD/sortbench")
 bench=("${program[@]}" bench --out "$out/results")
 check=("${program[@]}" check)
-probe=()
+probe=() cells=40 huge=(2^30+1048576 2^32+5)
 small=(check --type u32,f64 --values none,u32 --dist special --n 1000,300007 --segments none,lognormal:40)
 if ((${#runner[@]})); then # a rehearsal
     size=$((size < 15 ? size : 15))
     bench+=(--samples 1 --warmup 0)
-    probe=(--n 2^18 --samples 1 --warmup 0)
+    probe=(--n 2^18 --samples 1 --warmup 0) cells=4 huge=(2^16+5)
     check+=(--n 1000,20011)
 fi
 smallest=$((size < 15 ? size : 15))
@@ -46,12 +46,22 @@ step machine 10 nvidia-smi -q || true
 step build 300 scripts/build.sh "$BUILD" sortbench || failed=1
 step check 60 "${check[@]}" || failed=1
 step headline 40 "${bench[@]}" --n "2^$size" --type u32,u64 --values none,u32 || failed=1
+# Nearly all keys of entropy:16 are 0, so one digit's count passes 2^30. A GPU that is too small is no failure.
+for count in "${huge[@]}"; do
+    step "check-$count" 20 "${program[@]}" check --algo auto,onesweep,prefix --n "$count" --dist uniform,entropy:16 ||
+        grep -q 'that fits' "$out/check-$count.log" || failed=1
+done
 step sizes 90 "${bench[@]}" --n "2^$smallest..2^$size" --values none,u32 || failed=1
 step inputs 90 "${bench[@]}" --n "2^$size" --algo auto,onesweep,cub \
     --dist entropy:2,entropy:3,entropy:4,entropy:5,taus28,sorted,reversed,equal,bits:20,gaussian,zipf,few:16 || failed=1
 step segments 30 "${bench[@]}" --n "2^$((size < 24 ? size : 24))" \
     --segments fixed:8,fixed:64,fixed:512,fixed:4096,fixed:65536,uniform:256,uniform:4096,lognormal:65536 || failed=1
+# Each of these gives pairs of times that should be alike: with a tile full or one key short, and with no work at all.
+step partial-tile 15 "${bench[@]}" --n 30719,30720 --no-passes || failed=1
+step empty-cold 5 "${bench[@]}" --algo auto --n 1 --no-passes || failed=1
+step empty-warm 5 "${bench[@]}" --algo auto --n 1 --no-passes --warm-cache || failed=1
 step probe 15 "${program[@]}" probe "${probe[@]}" || failed=1
+step sweep 60 scripts/sweep.sh "$cells" 8 "$((size < 26 ? size : 26))" || failed=1
 step tune 60 env FORM=short NO_FIGURES=1 "OUT=$out/tune" scripts/tune.sh "$size" || failed=1
 # Hosts often forbid these tools, so their failures are recorded and no more.
 for tool in memcheck racecheck synccheck; do

@@ -19,6 +19,19 @@ Test(sorts, both_sides_of_every_threshold)
         }
 }
 
+/* With small tiles, 4000 keys stand for 2^32, 60000 for 2^31, and 2560 for what a status word can count. */
+Test(sorts, one_digit_may_hold_more_keys_than_a_narrow_count)
+{
+    static uint64_t keys[60005];
+    for (size_t count = 4005; count <= LENGTH_OF(keys); count += 56000) {
+        for (size_t i = 0; i < count; i++)
+            keys[i] = i + 1 < count ? 0x07070707 : 3;
+        FOR_EACH_ALGORITHM (algorithm)
+            for (unsigned value_bytes = 0; value_bytes <= 4; value_bytes += 4)
+                expect_sorts((gpusort_job){.algorithm = algorithm, .count = count, .value_bytes = value_bytes}, keys);
+    }
+}
+
 Test(sorts, nothing_to_do_still_ends_in_the_buffer_asked_for)
 {
     FOR_EACH_ALGORITHM (algorithm)

@@ -1,5 +1,6 @@
 """The program as a user runs it, with its files read as pandas and NumPy read them."""
 
+import io
 import json
 import re
 
@@ -85,3 +86,11 @@ def test_a_failed_write_leaves_the_earlier_file(sortbench, tmp_path):
     sortbench("gen", "--n", 5000, path, status=1, preexec_fn=limit_files_to(1000))
     assert path.read_bytes() == b"earlier"
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_the_probe_gives_each_pattern_as_a_share_of_the_plain_copy(sortbench):
+    rows = pd.read_csv(io.StringIO(sortbench("probe", "--samples", 1, "--warmup", 0).stdout))
+    assert len(rows.groupby(["streams", "run_bytes", "aligned"])) == len(rows) == 51
+    assert {64, 128} <= set(rows["run_bytes"])
+    assert list(rows["share_of_plain"]) == pytest.approx(list(rows["median_ms"][0] / rows["median_ms"]), abs=0.002)
+    assert "power of two" in sortbench("probe", "--n", 300000, status=2).stderr

@@ -1,6 +1,7 @@
-"""make paper and make experiment, on the emulator."""
+"""make paper, make experiment and make tune, on the emulator."""
 
 import os
+import re
 import subprocess
 
 import numpy as np
@@ -55,3 +56,17 @@ def test_java_keys_past_the_first_of_each_lane_sort_as_in_java(sortbench, tmp_pa
     sortbench("gen", "--dist", "java", "--seed", 42, "--n", "2^20", keys)
     sortbench("sort", "--algo", "prefix-128", keys, keys)
     assert " ".join(map(str, np.load(keys)[:20])) == JAVA_SORTED[20]
+
+
+def test_tuning_tries_each_number_of_a_shape_and_keeps_emulated_times_from_the_build(tmp_path):
+    tables = sorted((ROOT / "algorithms/shapes").iterdir())
+    make("tune", "SIZE=12", "SORTS=prefix", "VARIANTS=64_v64", f"OUT={tmp_path}")
+    (folder,) = tmp_path.iterdir()
+    times = read_table(folder, "summary").set_index("algorithm")["median_ms"]
+    assert {"prefix-256x10-8.present", "prefix-128x10-8", "prefix-256x4-8", "prefix-256x10-6"} <= set(times.index)
+
+    row = re.search(r"SHAPE_prefix_64_v64 (\d+), (\d+), (\d+)", (folder / "shapes.h").read_text())
+    chosen = times.rename(lambda name: name.removesuffix(".present"))["prefix-{}x{}-{}".format(*row.groups())]
+    assert chosen < 1.02 * times.min()
+    assert sorted((ROOT / "algorithms/shapes").iterdir()) == tables
+    assert len(list(folder.glob("figures/ablation-prefix*.png"))) == 1

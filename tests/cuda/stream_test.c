@@ -7,7 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SEGMENTS = 501, SEGMENT_KEYS = 100, COUNT = 70000 }; /* the last segment takes the rest, and is long */
+/* CUB waits for its stream above 500 segments, and hybrid changes its path above 512. The last segment is long. */
+enum { FEW_SEGMENTS = 501, SEGMENTS = 601, SEGMENT_KEYS = 100, COUNT = 70000 };
 
 #define REQUIRE(condition)                                                \
     do {                                                                  \
@@ -80,9 +81,9 @@ int main(void)
     REQUIRE(cudaMemcpyAsync(device_offsets, offsets, sizeof offsets, cudaMemcpyDefault, job.stream) == cudaSuccess);
 
     int passed = 0, failed = 0;
-    for (size_t i = 0; (job.algorithm = gpusort_algorithm_at(i / 2)); i++) {
-        job.segments = i % 2 ? SEGMENTS : 0;
-        job.offsets = i % 2 ? device_offsets : NULL;
+    for (size_t i = 0; (job.algorithm = gpusort_algorithm_at(i / 3)); i++) {
+        job.segments = i % 3 == 2 ? SEGMENTS : i % 3 * FEW_SEGMENTS;
+        job.offsets = job.segments ? device_offsets : NULL;
         if (gpusort_refusal(&job))
             continue;
         const bool right = can_be_captured(job, offsets);
