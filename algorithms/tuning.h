@@ -24,8 +24,9 @@
 #define APPLY(field, ...) field(__VA_ARGS__)
 #define FROM_SHAPE(field) APPLY(field, VARIANT(PASTE(SHAPE, SHAPED_SORT)))
 
-/* Above this many keys, places in the output take 64 bits. */
-#define WIDE_COUNT TUNED((size_t)UINT32_MAX, 4000)
+/* Above WIDE_COUNT keys, a place in the output has a high part too. */
+#define LOW_PLACE_BITS TUNED(32, 12)
+#define WIDE_COUNT (((size_t)1 << LOW_PLACE_BITS) - 1)
 
 enum {
     DIGIT_BITS = FROM_SHAPE(DIGIT_BITS_OF),

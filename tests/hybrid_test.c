@@ -81,6 +81,32 @@ Test(hybrid, an_overflow_below_the_root_repeats_only_that_parent)
     cr_assert(plan->levels[1].scatters > 0 && plan->levels[1].scatters < plan->levels[1].tiles / 4);
 }
 
+/* Moves keys to one spot, and returns how many tiles of that level were split again. */
+static uint32_t repeats_with_moved_keys(gpusort_job job, size_t moved, uint32_t level)
+{
+    fill_uniform(COUNT, 32);
+    for (size_t i = 0; i < moved; i++)
+        keys[7 * i] = 0x12345600 + i % 200;
+    mislead_sample();
+    expect_sorts(job, keys);
+    return ((const hybrid_plan *)last_scratch)->levels[level].scatters;
+}
+
+/* The search ends on the two sides of the limit, and each of its steps is verified. */
+Test(hybrid, a_room_may_be_exactly_full_or_one_key_over)
+{
+    for (uint32_t way = 0; way < 3; way++) {
+        const gpusort_job job = {.algorithm = gpusort_find("hybrid"), .count = COUNT, .value_bytes = way / 2 * 4};
+        const uint32_t level = way % 2, usual = repeats_with_moved_keys(job, 0, level);
+        size_t fits = 0, overflows = level ? 300 : 2048;
+        cr_assert_gt(repeats_with_moved_keys(job, overflows, level), usual, "way %u", way);
+        while (overflows - fits > 1) {
+            const size_t middle = (fits + overflows) / 2;
+            *(repeats_with_moved_keys(job, middle, level) > usual ? &overflows : &fits) = middle;
+        }
+    }
+}
+
 Test(hybrid, a_sample_that_was_far_off_only_costs_levels)
 {
     fill_uniform(COUNT, 20);

@@ -19,11 +19,11 @@ Test(sorts, both_sides_of_every_threshold)
         }
 }
 
-/* With small tiles, 4000 keys stand for 2^32, 60000 for 2^31, and 2560 for what a status word can count. */
+/* With small tiles, 4096 keys stand for 2^32, 60000 for 2^31, and 2560 for what a status word can count. */
 Test(sorts, one_digit_may_hold_more_keys_than_a_narrow_count)
 {
     static uint64_t keys[60005];
-    for (size_t count = 4005; count <= LENGTH_OF(keys); count += 56000) {
+    for (size_t count = 4101; count <= LENGTH_OF(keys); count += 60000 - 4096) {
         for (size_t i = 0; i < count; i++)
             keys[i] = i + 1 < count ? 0x07070707 : 3;
         FOR_EACH_ALGORITHM (algorithm)

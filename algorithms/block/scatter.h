@@ -83,14 +83,15 @@ DEVICE void direct_run(run_shifts *shifts, uint32_t digit, digit_run run, size_t
 {
     const uint64_t shift = output_start - run.start;
     shifts->low[digit] = (uint32_t)shift;
-    shifts->high[digit] = (uint32_t)(shift >> 32);
+    shifts->high[digit] = (uint32_t)(shift >> LOW_PLACE_BITS);
 }
 
 DEVICE void write_item(const scatter_memory *memory, const radix_pass *pass, uint32_t place, bool decodes, bool wide)
 {
     const sort_key code = memory->codes[place];
     const uint32_t digit = digit_of(code, &pass->rule), low = memory->shifts.low[digit];
-    const size_t at = wide ? ((uint64_t)memory->shifts.high[digit] << 32 | low) + place : low + place;
+    const size_t at =
+        wide ? ((uint64_t)memory->shifts.high[digit] << LOW_PLACE_BITS | (low & WIDE_COUNT)) + place : low + place;
     const sort_arrays to = pass->spills && (uint32_t)at >= pass->spill_from ? pass->spilled : pass->to;
     to.keys[at] = decodes ? decode_key(code, pass->rule.order) : code;
     if (HAS_VALUES)
