@@ -159,8 +159,8 @@ DEVICE void sort_lined_up(short_warp_memory *memory, const sort_task *task, uint
         else if (MOST_ELEMENTS == 16)
             sort_short_segment(task, segment, 4, WIDEST_LANE_BITS);
         done += WARP_LANES >> lane_bits;
+        sync_warp(); /* the next round writes where this one read */
     }
-    sync_warp();
 }
 
 DEVICE void sort_short_segments(short_memory *memory, const hybrid_args *args)
