@@ -30,12 +30,17 @@ static unsigned widest_range_for_lsd(const gpusort_job *job)
     return job->count <= ONE_LEVEL_KEYS ? 16 : 24;
 }
 
+/* One block gets through a tile or two sooner than onesweep gets through its launches. */
+static bool suits_one_block(const gpusort_job *job)
+{
+    return job->count * GREATER(job_key_bits(job) / 8 + job->value_bytes, 8) <= (size_t)80 * 1024;
+}
+
 static const gpusort_algorithm *fastest_for(const gpusort_job *job)
 {
-    enum { FEW_KEYS = 1 << 12 };
     if (job_has_segments(job) || job_end_bit(job) - job->skip_low_bits > widest_range_for_lsd(job))
         return gpusort_find("hybrid");
-    return gpusort_find(job->count <= FEW_KEYS ? "block" : "onesweep");
+    return gpusort_find(suits_one_block(job) ? "block" : "onesweep");
 }
 
 static size_t auto_scratch_bytes(const gpusort_job *job)

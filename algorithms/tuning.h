@@ -54,9 +54,16 @@ enum {
 /* hybrid */
 enum {
     /* A thread's window in the finish is an odd number of vector loads, so that lanes start in different banks. */
-    WINDOW_KEYS = TUNED(KEY_BITS == 32 && !SHOWS_TIES ? 36 : 18, 4),
-    LEAF_ITEMS = TUNED(WINDOW_KEYS, 4),
-    LEAF_KEYS = TUNED(WINDOW_KEYS == 36 ? 8960 : 4478, 512),     /* what the windows cover */
+    WINDOW_KEYS = TUNED(KEY_BITS == 64     ? 18
+                        : !SHOWS_TIES      ? 36
+                        : VALUE_BITS == 64 ? 18
+                                           : 22,
+                        4),
+    LEAF_ITEMS = TUNED((WINDOW_KEYS + 5) / 6 * 6, 4),
+    LEAF_KEYS = TUNED(WINDOW_KEYS == 36   ? 8960
+                      : WINDOW_KEYS == 22 ? 5474
+                                          : 4478,
+                      512),                                      /* what the windows cover */
     FINISH_BLOCKS = KEY_BITS == 64 && SHOWS_TIES ? 2 : 3,        /* per SM */
     BIN_QUADS = TUNED(KEY_BITS == 64 && !SHOWS_TIES ? 5 : 3, 1), /* of bins per thread; odd for the same reason */
 

@@ -9,7 +9,7 @@
 #define EVERY_SHAPE                                                                                            \
     "uniform,taus28,java,entropy:3,entropy:5,sorted,reversed,equal,bits:9,unit,gaussian,zipf,few:16,root-dup," \
     "two-dup,eight-dup,almost-sorted,permutation"
-#define EVERY_CUT "fixed:7,uniform:70,uniform:1500,fixed:4478,fixed:8961,lognormal:40,lognormal:1"
+#define EVERY_CUT "fixed:7,uniform:70,uniform:1500,fixed:4478,fixed:5474,fixed:8961,lognormal:40,lognormal:1"
 
 /* What a check with no axes covers: one grid a row, as pairs of an option and its list. A grid with no sizes gets both
  * sides of every threshold. */
