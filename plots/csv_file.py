@@ -34,9 +34,7 @@ NUMBER_OR_EMPTY = Field(f"({DECIMAL})?", NUMBER.wanted, numeric=True)
 COUNT = Field(r"[0-9]{1,18}([.,]0)?", "a whole number in plain digits; restore the file", numeric=True)
 FLAG = Field(r"[01]([.,]0+)?", "0 or 1; restore the file", numeric=True)
 NAME = Field(r"(?s).+", "a name")
-BITS = Field(
-    r"(0|[1-9][0-9]?):[1-9][0-9]?", "BEGIN:END; a spreadsheet takes it for a time, so import the column as text"
-)
+BITS = Field(r"[1-9]?[0-9]:[1-9]?[0-9]", "BEGIN:END; a spreadsheet takes it for a time, so import the column as text")
 
 
 def one_of(*choices: str) -> Field:

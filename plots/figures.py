@@ -42,7 +42,8 @@ Family = Callable[[Results], Iterator[Exhibit]]
 
 
 def without(rows: pd.DataFrame, *algorithms: str) -> pd.DataFrame:
-    return rows[(rows["n"] > 0) & ~rows["algorithm"].isin(algorithms)]
+    """Cases with no keys or no time have no rate to draw, and go too."""
+    return rows[(rows["gkeys_per_s"] > 0) & ~rows["algorithm"].isin(algorithms)]
 
 
 def sorts(results: Results) -> pd.DataFrame:

@@ -40,7 +40,7 @@ def write_run(folder, cases, run="1", device="Test GPU", timer="gpu", **facts):
         tables["summary"].append(
             names
             | {"samples": len(times or throttled), "median_ms": median, "q1_ms": q1, "q3_ms": q3}
-            | {"gkeys_per_s": names["n"] / median / 1e6, "scratch_bytes": 2048}
+            | {"gkeys_per_s": names["n"] / median / 1e6 if median else None, "scratch_bytes": 2048}
             | dict.fromkeys(["speedup_vs_cub", "speedup_low", "speedup_high"], case.get("speedup"))
             | {"throttled": int(not times)}
         )

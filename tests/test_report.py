@@ -8,6 +8,8 @@ import pytest
 from synthetic_runs import sortbench_plot, write_run
 
 from plots.latex import escape
+from plots.report import write_report
+from plots.results import load
 
 ODD = r"""_<script>$\x{ & 100% #~^"[*]--鍵"""
 WARNING = "Not GPU measurements"
@@ -82,3 +84,11 @@ def test_a_section_without_data_says_so(tmp_path):
     sortbench_plot("report", tmp_path, "--out", tmp_path / "out")
     text = Page(tmp_path / "out").text
     assert text.count("No data: this needs") == 9 and f"{WARNING}: times from the CPU emulator" in text
+
+
+def test_cases_that_took_no_time_are_listed_but_not_drawn(tmp_path):
+    idle = [{"n": n, "bits": "0:0", "times": [0, 0, 0]} for n in (1, 50)]
+    write_run(tmp_path / "run", [*idle, {}])
+    assert "3 cases" in write_report(load([tmp_path]), tmp_path / "report").read_text()
+    drawn = {path.stem for path in (tmp_path / "report/figures").iterdir()}
+    assert drawn == {"throughput-u32-keys-uniform", "scratch-u32-keys-uniform"}

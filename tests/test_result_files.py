@@ -94,3 +94,11 @@ def test_a_resumed_runs_rows_win_over_leftovers(tmp_path):
 def test_a_name_loses_the_apostrophe_that_guards_it_and_its_control_characters_are_spelled_out(tmp_path):
     write_run(tmp_path, [{"algorithm": name} for name in ("'=sum", "'tis", "a\x1b[2J\nb")])
     assert list(load([tmp_path]).summary["algorithm"]) == ["=sum", "'tis", r"a\x1b[2J\nb"]
+
+
+def test_every_case_that_bench_accepts_can_be_read(sortbench, tmp_path):
+    words = ["--algo", "auto", "--n", "0,1,50", "--bits", "0:0,5:5,0:9,31:32", "--samples", 1, "--warmup", 0]
+    sortbench("bench", *words, "--out", tmp_path)
+    results = load([tmp_path])
+    assert set(results.summary["bits"]) == {"0:0", "5:5", "0:9", "31:32"}
+    assert len(results.times) == 12
