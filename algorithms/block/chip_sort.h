@@ -58,7 +58,7 @@ DEVICE void sort_on_chip(chip_sort_memory *memory, sort_key *staged, uint16_t *o
 
     NO_UNROLL
     for (;;) {
-        const uint32_t shift = key_bit_length(varying ? varying & (0 - varying) : 1) - 1;
+        const uint32_t shift = key_bit_length((varying & (0 - varying)) >> 1);
         const digit_rule counted_by = {BY_BITS, order, shift, (uint32_t)(varying >> shift) % DIGITS, {0, 0, 0, 0, 0, 0},
                                        NULL,    false};
         uint32_t *counters = cleared_warp_counters(&memory->rank);

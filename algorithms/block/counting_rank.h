@@ -11,8 +11,21 @@ DEVICE uint32_t add_if_before(uint32_t sum, uint32_t amount, sort_key a, sort_ke
     return KEY_BITS == 32 ? add_if_less(sum, amount, (uint32_t)a, (uint32_t)b) : add_if_less_64(sum, amount, a, b);
 }
 
-/* A rank starts as the element's place. Each earlier element that is greater lowers it, and each later one that is less
- * raises it. `longest` is the most keys in any of the warp's subgroups. The places behind a subgroup's hold KEY_MAX. */
+/* Holds the element in that row and lane against this lane's. If it is earlier and greater it lowers a rank, and if it
+ * is later and less it raises one. */
+DEVICE void count_element(uint32_t *ranks, const sort_key *codes, int register_bits, int row, uint32_t lane)
+{
+    const sort_key other = shuffle_code(codes[row], lane);
+    UNROLL
+    for (int i = 0; i < 1 << register_bits; i++) {
+        const bool earlier = i > row || (i == row && lane < lane_index());
+        ranks[i] =
+            add_if_before(ranks[i], earlier ? UINT32_MAX : 1, earlier ? codes[i] : other, earlier ? other : codes[i]);
+    }
+}
+
+/* A rank starts as the element's place. `longest` is the most keys in any of the warp's subgroups. The places behind a
+ * subgroup's hold KEY_MAX. */
 DEVICE void rank_by_counting(uint32_t *ranks, const sort_key *codes, int register_bits, int lane_bits, uint32_t longest)
 {
     const uint32_t lanes = 1U << lane_bits, first_lane = lane_index() & (0 - lanes);
@@ -24,16 +37,8 @@ DEVICE void rank_by_counting(uint32_t *ranks, const sort_key *codes, int registe
         const int end = LESSER((int)longest - (row << lane_bits), (int)lanes);
         NO_UNROLL
         for (int step = 0; step < end; step += 2) {
-            UNROLL
-            for (uint32_t lane = first_lane + (uint32_t)step, pair = 0; pair < 2; pair++, lane++) {
-                const sort_key other = shuffle_code(codes[row], lane);
-                UNROLL
-                for (int i = 0; i < 1 << register_bits; i++) {
-                    const bool earlier = i > row || (i == row && lane < lane_index());
-                    ranks[i] = add_if_before(ranks[i], earlier ? UINT32_MAX : 1, earlier ? codes[i] : other,
-                                             earlier ? other : codes[i]);
-                }
-            }
+            count_element(ranks, codes, register_bits, row, first_lane + (uint32_t)step);
+            count_element(ranks, codes, register_bits, row, first_lane + (uint32_t)step + 1);
         }
     }
 }

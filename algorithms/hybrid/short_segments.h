@@ -146,7 +146,8 @@ DEVICE void sort_lined_up(short_warp_memory *memory, const sort_task *task, uint
     const tile_span *waiting = memory->waiting;
     NO_UNROLL
     for (uint32_t done = 0; done < count;) {
-        const int bits = size_class(warp_max(waiting[done].size)), lane_bits = lane_bits_for(bits, count - done);
+        const uint32_t longest = warp_max(waiting[done].size);
+        const int bits = GREATER(size_class(longest), 1), lane_bits = lane_bits_for(bits, count - done);
         const uint32_t index = done + (lane_index() >> lane_bits);
         const tile_span none = {waiting[0].first, 0}, segment = index < count ? waiting[index] : none;
         const int register_bits = bits - lane_bits;
