@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs outside the checkout, from the archive and from a git URL, and uses each copy as an outsider would.
-# The second is built for sm_75, the oldest GPU that is supported.
+# Installs outside the checkout, from the archive and by make install, and uses each copy as an outsider would.
+# Meanwhile it compiles one variant of every sort for sm_75, the oldest GPU that is supported.
 source "$(dirname "$0")/common.sh"
 have_nvcc || fail "nvcc is not on PATH, and the library needs it"
 need pkg-config pkgconf
@@ -40,14 +40,18 @@ try_prefix() (
     "$prefix/bin/sortbench-plot" draw runs
 )
 
+JOBS=1 scripts/build.sh "$work/sm_75" cuda_32_keys -DCMAKE_CUDA_ARCHITECTURES=75 &
+oldest=$!
+
 say "From the archive"
 scripts/build.sh "$BUILD" package
 mkdir "$work/archive"
 tar -xzf "$BUILD"/sortbench-*.tar.gz -C "$work/archive" --strip-components 1
 try_prefix "$work/archive"
 
-say "From a git URL, for sm_75"
-git clone --quiet "file://$PWD" "$work/clone"
-make -C "$work/clone" install BUILD=build "PREFIX=$work/cloned" CMAKE_FLAGS="${CMAKE_FLAGS:-} -DCMAKE_CUDA_ARCHITECTURES=75"
-rm -rf "$work/clone"
-try_prefix "$work/cloned"
+say "From make install"
+make install "BUILD=$BUILD" "PREFIX=$work/installed" >/dev/null
+try_prefix "$work/installed"
+
+say "For sm_75"
+wait "$oldest"

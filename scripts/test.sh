@@ -23,8 +23,8 @@ fi
 say "The CUDA program"
 scripts/build.sh "$BUILD"
 if ((${#runner[@]})); then
-    "${runner[@]}" "$BUILD/sortbench" check --type u32,u64 --values none,u32 --dist special \
-        --n 1000,70001 --segments none,lognormal:40
+    printf '%s\n' u32 u64 | xargs -P "$JOBS" -I{} "${runner[@]}" "$BUILD/sortbench" check --type {} \
+        --values none,u32 --dist special --n 1000,70001 --segments none,lognormal:40
     "${runner[@]}" "$BUILD/sortbench" check --algo hybrid --n 2^22+77 --dist bits:28
 elif have_gpu; then
     "$BUILD/sortbench" check
