@@ -54,16 +54,10 @@ enum {
 /* hybrid */
 enum {
     /* A thread's window in the finish is an odd number of vector loads, so that lanes start in different banks. */
-    WINDOW_KEYS = TUNED(KEY_BITS == 64     ? 18
-                        : !SHOWS_TIES      ? 36
-                        : VALUE_BITS == 64 ? 18
-                                           : 22,
-                        4),
-    LEAF_ITEMS = TUNED((WINDOW_KEYS + 5) / 6 * 6, 4),
-    LEAF_KEYS = TUNED(WINDOW_KEYS == 36   ? 8960
-                      : WINDOW_KEYS == 22 ? 5474
-                                          : 4478,
-                      512),                                      /* what the windows cover */
+    WINDOW_KEYS = TUNED(KEY_BITS == 64 || VALUE_BITS == 64 ? 18 : (SHOWS_TIES ? 22 : 36), 4),
+    LEAF_ITEMS = TUNED((WINDOW_KEYS + 5) / 6 * 6, 4), /* the bins take six rows at once */
+    /* What the warps' overlapping windows cover, less room to align the leaf. */
+    LEAF_KEYS = TUNED((BLOCK_WARPS * (WARP_LANES - 1) + 1) * WINDOW_KEYS - 4, 512),
     FINISH_BLOCKS = KEY_BITS == 64 && SHOWS_TIES ? 2 : 3,        /* per SM */
     BIN_QUADS = TUNED(KEY_BITS == 64 && !SHOWS_TIES ? 5 : 3, 1), /* of bins per thread; odd for the same reason */
 
