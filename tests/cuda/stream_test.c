@@ -80,13 +80,15 @@ int main(void)
     REQUIRE(cudaMalloc(&device_offsets, sizeof offsets) == cudaSuccess);
     REQUIRE(cudaMemcpyAsync(device_offsets, offsets, sizeof offsets, cudaMemcpyDefault, job.stream) == cudaSuccess);
 
+    static const size_t segment_counts[] = {0, FEW_SEGMENTS, SEGMENTS};
     int passed = 0, failed = 0;
     for (size_t i = 0; (job.algorithm = gpusort_algorithm_at(i / 3)); i++) {
-        job.segments = i % 3 == 2 ? SEGMENTS : i % 3 * FEW_SEGMENTS;
-        job.offsets = job.segments ? device_offsets : NULL;
+        job.segments = segment_counts[i % 3];
+        const size_t first = job.segments ? SEGMENTS - job.segments : 0; /* so that the long one is among them */
+        job.offsets = job.segments ? (const uint64_t *)device_offsets + first : NULL;
         if (gpusort_refusal(&job))
             continue;
-        const bool right = can_be_captured(job, offsets);
+        const bool right = can_be_captured(job, offsets + first);
         if (!right)
             fprintf(stderr, "%s is wrong when replayed, with %zu segments\n", job.algorithm->name, job.segments);
         ++*(right ? &passed : &failed);
