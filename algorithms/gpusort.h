@@ -15,13 +15,26 @@ extern "C" {
 #define GPUSORT_API __attribute__((visibility("default")))
 
 #define GPUSORT_VERSION_MAJOR 0
-#define GPUSORT_VERSION_MINOR 2
+#define GPUSORT_VERSION_MINOR 3
 #define GPUSORT_VERSION_PATCH 0
 /* Such as 10203 for 1.2.3. */
 #define GPUSORT_VERSION (GPUSORT_VERSION_MAJOR * 10000 + GPUSORT_VERSION_MINOR * 100 + GPUSORT_VERSION_PATCH)
 
 /* The two zeros of a float type tie, and keep their bits. */
-typedef enum { GPUSORT_U32, GPUSORT_I32, GPUSORT_F32, GPUSORT_U64, GPUSORT_I64, GPUSORT_F64 } gpusort_type;
+typedef enum {
+    GPUSORT_U32,
+    GPUSORT_I32,
+    GPUSORT_F32,
+    GPUSORT_U64,
+    GPUSORT_I64,
+    GPUSORT_F64,
+    GPUSORT_U8,
+    GPUSORT_I8,
+    GPUSORT_U16,
+    GPUSORT_I16,
+    GPUSORT_F16, /* IEEE binary16 */
+    GPUSORT_BF16,
+} gpusort_type;
 
 /* Where NaNs go. Under LAST and FIRST all NaNs tie, whatever their sign and payload: they stay in input order, keep
  * their bits, and go to that end of the output in both directions. Those two take whole keys, not a bit range. */
@@ -54,17 +67,20 @@ typedef struct gpusort_algorithm gpusort_algorithm;
 
 /* Zero is the default for every field, so start from a zeroed job. All pointers but `algorithm` and `device_error` are
  * to device memory. A later version only appends fields, and leaves no padding among or behind them. */
-typedef struct {     /* NOLINT(clang-analyzer-optin.performance.Padding): the layout is fixed */
-    void *keys[2];   /* `count` keys each; the input is in the first, and both are overwritten */
-    void *values[2]; /* likewise, when `value_bytes` is not 0 */
+typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): the layout is fixed */
+    /* `count` keys each. The input is in the first, and both are overwritten. The second may be NULL: it then comes
+     * from scratch, and the first gets the output. */
+    void *keys[2];
+    void *values[2]; /* likewise, when `value_bytes` is not 0; give a second buffer for both arrays or for neither */
     size_t count;
     gpusort_type type;
-    unsigned value_bytes; /* 0, 4 or 8 */
+    unsigned value_bytes; /* 0 for none. 4 and 8 move with the keys; any other width is gathered afterwards */
     int descending;
     /* Bits left out of the comparison, counted after the transform that makes signed and float keys unsigned. */
     unsigned skip_low_bits, skip_high_bits;
     /* With these, segment s is keys offsets[s] to offsets[s + 1] - 1, and is sorted on its own. Keys in no segment stay
-     * where they are. If offsets fall or pass `count`, the order is unspecified, but no access is out of bounds. */
+     * where they are, and are not copied from `input_keys`. If offsets fall or pass `count`, the order is unspecified,
+     * but no access is out of bounds. */
     const uint64_t *offsets;
     size_t segments;
     gpusort_buffer result;
@@ -77,6 +93,25 @@ typedef struct {     /* NOLINT(clang-analyzer-optin.performance.Padding): the la
     gpusort_nans nans; /* integer keys ignore it */
     uint32_t seed;     /* of the sample that steers a sort; it may change the path and the time, never the order */
     int *device_error; /* if not NULL, receives the cudaError_t behind GPUSORT_DEVICE_ERROR */
+
+    /* Since 0.3. */
+    /* If not NULL, the input, which is only read. The first buffers then get the output, and the second ones, if given,
+     * only spare scratch. keys[0] may be NULL if the sorted keys are not wanted. */
+    const void *input_keys, *input_values;
+    /* Argsort: receives each output key's position in the input, or with rows, in its row. */
+    void *indices;
+    /* If not NULL, an integer that the sort reads when it runs. Only that many keys are sorted, or `count` if that is
+     * less; rows and segments are cut off there. The output behind them is unspecified. */
+    const void *device_count;
+    /* If not 0, each row of this many keys is sorted on its own. The last may be shorter. It takes the place of
+     * `offsets` and `segments`. */
+    size_t row_length;
+    const uint32_t *offsets32; /* in place of `offsets` */
+    /* If not NULL, where each segment ends, in the offsets' width. Those then hold only the starts, and segments may
+     * have gaps and come in any order. They must not overlap. */
+    const void *segment_ends;
+    unsigned index_bytes; /* of `indices`: 4 or 8, or 0 for none */
+    unsigned count_bytes; /* of `device_count`: 4 or 8 */
 } gpusort_job;
 
 /* The GPUSORT_VERSION of the library that is loaded. */
@@ -100,14 +135,15 @@ GPUSORT_API gpusort_status gpusort_path_sized(const gpusort_job *job, size_t job
 /* The library also exports these three names, for a job that ends at `stream`. */
 #ifndef GPUSORT_DEFINES_PLAIN_SYMBOLS
 
-/* The scratch that the job needs, which may be 0. Reads none of the job's device pointers. */
+/* The scratch that the job needs, which may be 0. It depends on which pointers are NULL, and not on where the others
+ * point. A job with no keys[0] and no input_keys is sized as if it had both buffers. */
 static inline gpusort_status gpusort_scratch_bytes(const gpusort_job *job, size_t *bytes)
 {
     return gpusort_scratch_bytes_sized(job, sizeof *job, bytes);
 }
 
 /* Enqueues a stable sort and sets `*result` to the index, 0 or 1, of the buffers that will hold the output.
- * `result` may be NULL when the job names a buffer. */
+ * `result` may be NULL when the job names a buffer, has `input_keys`, or has no second buffer. */
 static inline gpusort_status gpusort_sort(const gpusort_job *job, int *result)
 {
     return gpusort_sort_sized(job, sizeof *job, result);
@@ -129,9 +165,15 @@ static inline gpusort_status gpusort_path(const gpusort_job *job, const char **p
     return gpusort_path_sized(job, sizeof *job, path);
 }
 
+/* Enqueues to[i] = from[indices[i]] for `count` items of any width. With a `row_length`, an index counts within the row
+ * of i. An index of `count` or more, or past its row, leaves to[i] as it is. `device_error` is as in a job. */
+GPUSORT_API gpusort_status gpusort_gather(void *to, const void *from, size_t item_bytes, const void *indices,
+                                          unsigned index_bytes, size_t count, size_t row_length, void *stream,
+                                          int *device_error);
+
 static inline unsigned gpusort_key_bytes(gpusort_type type)
 {
-    return type < GPUSORT_U64 ? 4 : 8;
+    return type < GPUSORT_U64 ? 4 : type < GPUSORT_U8 ? 8 : type < GPUSORT_U16 ? 1 : 2;
 }
 
 #ifdef __cplusplus

@@ -16,9 +16,17 @@ enum {
     GPUSORT_SEGMENTS = 8,       /* takes jobs with segments */
     GPUSORT_ONLY_SEGMENTS = 16, /* and no others */
     GPUSORT_NAN_ORDER = 32,     /* takes float jobs with GPUSORT_NANS_LAST and GPUSORT_NANS_FIRST */
+    GPUSORT_NARROW_KEYS = 64,   /* takes 8- and 16-bit keys */
+    /* Takes jobs with `input_keys`, and jobs without keys[1] or keys[0], for which it finds room in its scratch. */
+    GPUSORT_KEEPS_INPUT = 128,
+    GPUSORT_INDICES = 256,       /* takes jobs with `indices`; they have no values */
+    GPUSORT_ROWS = 512,          /* takes `row_length`, for which `segments` is set too, and `offsets32` */
+    GPUSORT_SEGMENT_ENDS = 1024, /* takes `segment_ends` */
+    GPUSORT_DEVICE_COUNT = 2048, /* takes `device_count` */
 };
 
-/* One sort. The methods see only checked jobs of at least two keys and one bit, with scratch aligned to 256 bytes.
+/* One sort. The methods see only checked jobs of at least two keys and one bit, with scratch aligned to 256 bytes
+ * and values of 0, 4 or 8 bytes. Other values reach a sort as an argsort, which the library follows with a gather.
  * Plug-ins export arrays of these, so the layout is fixed. */
 struct gpusort_algorithm {
     const char *name;
@@ -38,7 +46,7 @@ struct gpusort_algorithm {
 /* Rises when gpusort_job grows, so that an older program refuses a plug-in that would read past its job. A program
  * loads every ABI from the oldest to its own: a plug-in is offered a new kind of job only if it sets that kind's flag.
  */
-#define GPUSORT_PLUGIN_ABI 2
+#define GPUSORT_PLUGIN_ABI 3
 #define GPUSORT_PLUGIN_OLDEST_ABI 1
 
 /* Define this as 1 for a plug-in of sortbench-cpu, whose jobs are in host memory and have no stream. */

@@ -26,23 +26,38 @@ static inline bool job_has_bit_range(const gpusort_job *job)
 
 static inline bool job_has_segments(const gpusort_job *job)
 {
-    return job->segments || job->offsets;
+    return job->segments || job->offsets || job->offsets32 || job->row_length;
+}
+
+static inline bool job_has_narrow_keys(const gpusort_job *job)
+{
+    return job_key_bits(job) < 32;
 }
 
 /* Whether the output shows the order of tied keys. */
 static inline bool job_needs_stable(const gpusort_job *job)
 {
-    return job->value_bytes || job_has_bit_range(job);
+    return job->value_bytes || job->index_bytes || job_has_bit_range(job);
 }
 
 static inline bool type_is_float(gpusort_type type)
 {
-    return type == GPUSORT_F32 || type == GPUSORT_F64;
+    return type == GPUSORT_F32 || type == GPUSORT_F64 || type == GPUSORT_F16 || type == GPUSORT_BF16;
 }
 
 static inline bool type_is_signed(gpusort_type type)
 {
-    return type != GPUSORT_U32 && type != GPUSORT_U64;
+    return type != GPUSORT_U8 && type != GPUSORT_U16 && type != GPUSORT_U32 && type != GPUSORT_U64;
+}
+
+/* 0 for an integer type. */
+static inline unsigned type_mantissa_bits(gpusort_type type)
+{
+    return type == GPUSORT_BF16  ? 7
+           : type == GPUSORT_F16 ? 10
+           : type == GPUSORT_F32 ? 23
+           : type == GPUSORT_F64 ? 52
+                                 : 0;
 }
 
 /* Whether NaNs tie, and go to one end. */
