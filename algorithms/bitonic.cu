@@ -130,8 +130,8 @@ typedef struct {
 /* For keys alone with NaNs first or last: puts the NaNs back in input order. */
 KERNEL(bitonic_nans, THREADS, 1, sort_task, nans_memory)
 {
-    const key_array sorted = {args.first.keys, true}, input = {args.second.keys, true};
-    if (!NEEDS_STABLE && has_mixed_nans(sorted.items, args.count, args.order))
+    const key_array sorted = {args.first.keys, sizeof(sort_key)}, input = {args.second.keys, sizeof(sort_key)};
+    if (!NEEDS_STABLE && has_mixed_nans(args.first.keys, args.count, args.order))
         separate_nans(sorted, input, args.count, args.order, shared->warp_counts, THREADS / WARP_LANES);
 }
 

@@ -25,7 +25,7 @@ KERNEL(block_on_chip, BLOCK_THREADS, 1, block_args, chip_memory)
     const sort_arrays to = task_buffer(task, args.result);
     const uint32_t size = (uint32_t)task->count;
     block_radix_sort(&shared->sort, shared->radix_keys, shared->origins, task->first.keys, size, task->order);
-    const key_array sorted = {shared->radix_keys, false}, input = {task->first.keys, true};
+    const key_array sorted = {shared->radix_keys, 0}, input = {task->first.keys, sizeof(sort_key)};
     restore_nans(sorted, input, size, task->order, shared->sort.rank.scan.warp_sums, BLOCK_WARPS);
     for (uint32_t index = thread_index(); index < size; index += BLOCK_THREADS)
         to.keys[index] = from_radix_key(shared->radix_keys[index], task->order);

@@ -98,7 +98,8 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): the layout
     /* If not NULL, the input, which is only read. The first buffers then get the output, and the second ones, if given,
      * only spare scratch. keys[0] may be NULL if the sorted keys are not wanted. */
     const void *input_keys, *input_values;
-    /* Argsort: receives each output key's position in the input, or with rows, in its row. */
+    /* Argsort: receives each output key's position in the input, or with rows, in its row. It is unspecified
+     * for keys in no segment. */
     void *indices;
     /* If not NULL, an integer that the sort reads when it runs. Only that many keys are sorted, or `count` if that is
      * less; rows and segments are cut off there. The output behind them is unspecified. */

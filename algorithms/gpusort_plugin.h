@@ -17,7 +17,8 @@ enum {
     GPUSORT_ONLY_SEGMENTS = 16, /* and no others */
     GPUSORT_NAN_ORDER = 32,     /* takes float jobs with GPUSORT_NANS_LAST and GPUSORT_NANS_FIRST */
     GPUSORT_NARROW_KEYS = 64,   /* takes 8- and 16-bit keys */
-    /* Takes jobs with `input_keys`, and jobs without keys[1] or keys[0], for which it finds room in its scratch. */
+    /* Takes jobs with `input_keys`, and jobs without keys[1] or keys[0], for which it finds room in its scratch. For
+     * any other sort the library supplies a missing second buffer. */
     GPUSORT_KEEPS_INPUT = 128,
     GPUSORT_INDICES = 256,       /* takes jobs with `indices`; they have no values */
     GPUSORT_ROWS = 512,          /* takes `row_length`, for which `segments` is set too, and `offsets32` */

@@ -34,6 +34,17 @@ static inline bool job_has_narrow_keys(const gpusort_job *job)
     return job_key_bits(job) < 32;
 }
 
+/* Whether its values follow an argsort, instead of moving with the keys. */
+static inline bool job_gathers_values(const gpusort_job *job)
+{
+    return job->value_bytes && (job->index_bytes || (job->value_bytes != 4 && job->value_bytes != 8));
+}
+
+static inline bool job_has_offsets(const gpusort_job *job)
+{
+    return job_has_segments(job) && !job->row_length;
+}
+
 /* Whether the output shows the order of tied keys. */
 static inline bool job_needs_stable(const gpusort_job *job)
 {

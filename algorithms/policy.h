@@ -18,6 +18,13 @@ enum {
     ONE_BLOCK_BYTES = 80 * 1024,
 };
 
+/* Rows */
+enum {
+    /* Derived: one level of partitioning holds about this many keys, and from here on a row fills the GPU. */
+    LONGEST_BATCHED_ROW = TUNED(3 << 19, 9000),
+    MOST_BATCHED_KEYS = TUNED(INT32_MAX, 50000),
+};
+
 /* The rest may depend on the variant being compiled. */
 #ifdef KEY_BITS
 
@@ -86,18 +93,14 @@ enum {
      * clusters that are this many bits narrower than the leaf. */
     UNCLUSTERED_SHARE = 4,
     TIGHT_BITS = 16,
-    /* Modelled: with over this share of 64-bit keys still in crowded bins, transposition costs more than it saves the
-     * merge sort. */
-    MERGED_AT_ONCE_SHARE = 2,
     /* Gaps between fields are closed if one lies within this many leading bits, which is what two rounds resolve. */
     GAP_SEARCH_BITS = 24,
 };
 
 /* Segments. All modelled. */
 enum {
-    /* The network takes segments of up to 2^SHORT_BITS keys; beyond that the local sort is faster. */
-    SHORT_BITS = TUNED(9, 6),
-    COUNTED_BITS = TUNED(6, 5), /* unless they are 32-bit keys alone, shorter ones still are ranked by counting */
+    /* A warp takes segments of up to 2^SHORT_BITS keys, which is what its shared memory and registers hold. */
+    SHORT_BITS = TUNED(KEY_BITS == 32 && VALUE_BITS < 64 ? 10 : 9, 7),
     /* With up to this many segments, launches cost more than the sorting. So each gets a block in a single launch, or
      * a warp if it is tiny. */
     FEW_SEGMENTS = TUNED(512, 12),

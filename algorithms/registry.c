@@ -43,9 +43,14 @@ static const sort_variant *prefix_256_variant(const gpusort_job *job)
     return &prefix_256;
 }
 
+const sort_variant *segmented_variant_for(const gpusort_job *job)
+{
+    return segmented_variant(job);
+}
+
 static const sort_variant *hybrid_or_segmented_variant(const gpusort_job *job)
 {
-    return job_has_segments(job) ? segmented_variant(job) : hybrid_variant(job);
+    return job->row_length ? &in_batches_of_rows : job_has_segments(job) ? segmented_variant(job) : hybrid_variant(job);
 }
 
 static unsigned widest_range_for_lsd(const gpusort_job *job)
@@ -60,7 +65,9 @@ static size_t most_keys_for_one_block(const gpusort_job *job)
 
 static const sort_variant *auto_variant(const gpusort_job *job)
 {
-    if (job_has_segments(job) || job_end_bit(job) - job->skip_low_bits > widest_range_for_lsd(job))
+    const bool is_plain =
+        job->keys[1] && !job->input_keys && !job->index_bytes && !job->device_count && !job_has_narrow_keys(job);
+    if (!is_plain || job_has_segments(job) || job_end_bit(job) - job->skip_low_bits > widest_range_for_lsd(job))
         return hybrid_or_segmented_variant(job);
     return job->count <= most_keys_for_one_block(job) ? block_variant(job) : onesweep_variant(job);
 }
@@ -140,14 +147,20 @@ static const char *refuse_wide_positions(const gpusort_job *job)
 
 static const char *refuse_long_segmented(const gpusort_job *job)
 {
-    return job_has_segments(job) && job->count > INT32_MAX ? "with segments it takes fewer than 2^31 keys in a call"
-                                                           : NULL;
+    return (job_has_offsets(job) || job->device_count) && job->count > INT32_MAX
+               ? "with offsets or a count on the device it takes fewer than 2^31 keys in a call"
+               : NULL;
 }
 
 static const char *refuse_other_variants(const gpusort_job *job)
 {
     return variant_fits(&prefix_128, job) ? NULL : "it is built only for whole 32-bit keys alone";
 }
+
+enum {
+    EVERY_JOB = GPUSORT_SEGMENTS | GPUSORT_NARROW_KEYS | GPUSORT_KEEPS_INPUT | GPUSORT_INDICES | GPUSORT_ROWS |
+                GPUSORT_SEGMENT_ENDS | GPUSORT_DEVICE_COUNT,
+};
 
 #define ROW(id, name, summary, flags, bench_limit, refusal)                                           \
     {                                                                                                 \
@@ -158,10 +171,10 @@ static const struct {
     gpusort_algorithm descriptor;
     const sort_variant *(*variant)(const gpusort_job *job);
 } sorts[] = {
-    ROW(auto, "auto", "the default: whichever of the others is fastest for the job", GPUSORT_SEGMENTS, SIZE_MAX,
+    ROW(auto, "auto", "the default: whichever of the others is fastest for the job", EVERY_JOB, SIZE_MAX,
         refuse_long_segmented),
-    ROW(hybrid_or_segmented, "hybrid", "partitions from the top, then sorts each bucket on chip", GPUSORT_SEGMENTS,
-        SIZE_MAX, refuse_long_segmented),
+    ROW(hybrid_or_segmented, "hybrid", "partitions from the top, then sorts each bucket on chip", EVERY_JOB, SIZE_MAX,
+        refuse_long_segmented),
     ROW(onesweep, "onesweep", "LSD radix sort, one read per pass through decoupled look-back", 0, SIZE_MAX, NULL),
     ROW(prefix, "prefix", "LSD radix sort, reduce then scan", 0, SIZE_MAX, NULL),
     ROW(bitonic, "bitonic", "Batcher's network, from warp shuffles up to whole arrays", 0, SIZE_MAX,

@@ -1,7 +1,20 @@
-/* What the public calls ask of the registry, beyond a descriptor's methods. */
+/* What the public calls and the loop over rows ask of the registry, beyond a descriptor's methods. */
 #pragma once
 
 #include "algorithms/variants.h"
 
 /* The compiled sort that runs a checked job, or NULL if the job's algorithm is not the library's. */
 const sort_variant *variant_for(const gpusort_job *job);
+const sort_variant *segmented_variant_for(const gpusort_job *job);
+extern const sort_variant in_batches_of_rows;
+
+/* Copies the output, if buffer `holder` is not the one that the job asks for. Returns where it then is. */
+static inline int put_result(device_queue *queue, const gpusort_job *job, int holder)
+{
+    const int wanted = job_result(job, holder);
+    if (wanted != holder) {
+        device_copy(queue, job->keys[wanted], job->keys[holder], job->count * gpusort_key_bytes(job->type));
+        device_copy(queue, job->values[wanted], job->values[holder], job->count * job->value_bytes);
+    }
+    return wanted;
+}

@@ -5,7 +5,8 @@
 #include "device/queue.h"
 
 /* The one list of variants, which cmake/sources.cmake reads too. The columns become VARIANT_SUFFIX, KEY_BITS,
- * VALUE_BITS and NEEDS_STABLE. "ties" is for keys alone whose ties differ in their bits, as under a bit range. */
+ * VALUE_BITS and NEEDS_STABLE. "ties" is for keys alone whose ties differ in their bits, as under a bit range.
+ * Narrow keys share the 32-bit variants, and indices those with the narrowest values that hold them. */
 /* clang-format off */
 #define EACH_VARIANT(apply, sort)    \
     apply(sort, 32_keys, 32,  0, 0)  \
@@ -57,7 +58,9 @@ typedef struct {
 
 static inline bool variant_fits(const sort_variant *variant, const gpusort_job *job)
 {
-    return variant->key_bits == job_key_bits(job) && variant->value_bits == 8 * job->value_bytes &&
+    const unsigned index_bits = job->count > UINT32_MAX ? 64 : 32;
+    return variant->key_bits == GREATER(job_key_bits(job), 32) &&
+           variant->value_bits == (job->index_bytes ? index_bits : 8 * job->value_bytes) &&
            variant->stable == job_needs_stable(job);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "algorithms/hybrid/level.h"
-#include "algorithms/primitives/counting_rank.h"
+#include "algorithms/primitives/compare.h"
 
 typedef struct {
     sort_key keys[TILE_ITEMS];

@@ -4,11 +4,18 @@
  * Every block holds all the keys, and ranks a stretch of them. */
 #pragma once
 
-#include "algorithms/primitives/counting_rank.h"
+#include "algorithms/item_count.h"
+#include "algorithms/primitives/compare.h"
+#include "algorithms/primitives/nan_order.h"
 #include "algorithms/primitives/shape.h"
-#include "algorithms/primitives/task.h"
 
 enum { RANKED_ROWS = RANKED_UP_TO / BLOCK_THREADS, RANKED_EACH = 40 };
+
+typedef struct {
+    job_arrays from, to; /* which must not overlap */
+    item_count count;
+    key_order order;
+} few_keys_args;
 
 typedef struct {
     sort_key radix_keys[RANKED_EACH];
@@ -17,13 +24,17 @@ typedef struct {
 
 /* Loads bounds such that a key goes before a radix key of the stretch just if its bound is less, ties within the
  * stretch aside. Returns how many of this thread's keys go before every radix key, and have no such bound. */
-DEVICE uint32_t load_bounds(sort_key *bounds, const sort_task *task, uint32_t stretch_start)
+DEVICE uint32_t load_bounds(sort_key *bounds, const few_keys_args *args, uint32_t count, uint32_t stretch_start)
 {
-    const uint32_t count = (uint32_t)task->count;
+    WITH_KEY_BYTES (bytes, args->from) {
+        UNROLL
+        for (uint32_t i = 0; i < RANKED_ROWS; i++)
+            bounds[i] = load_key(args->from.keys, bytes, LESSER(i * BLOCK_THREADS + thread_index(), count - 1));
+    }
     UNROLL
     for (uint32_t i = 0; i < RANKED_ROWS; i++)
-        bounds[i] = compared_input_key(task->first.keys[LESSER(i * BLOCK_THREADS + thread_index(), count - 1)], task);
-    tie_nans(bounds, RANKED_ROWS, task->order);
+        bounds[i] = compared_key(to_radix_key(bounds[i], args->order), args->order);
+    tie_nans(bounds, RANKED_ROWS, args->order);
     uint32_t before_all = 0;
     UNROLL
     for (uint32_t i = 0; i < RANKED_ROWS; i++) {
@@ -35,18 +46,20 @@ DEVICE uint32_t load_bounds(sort_key *bounds, const sort_task *task, uint32_t st
     return before_all;
 }
 
-/* From the first buffer to the second. */
-DEVICE void rank_few_keys(few_keys_memory *memory, const sort_task *task)
+DEVICE void rank_few_keys(few_keys_memory *memory, const few_keys_args *args)
 {
-    const uint32_t start = block_index() * RANKED_EACH,
-                   size = LESSER((uint32_t)task->count - start, (uint32_t)RANKED_EACH);
-    const uint32_t own = LESSER(thread_index(), size - 1);
-    const sort_key key = task->first.keys[start + own];
-    const sort_value value = HAS_VALUES ? task->first.values[start + own] : 0;
-    sort_key bounds[RANKED_ROWS];
-    const uint32_t before_all = load_bounds(bounds, task, start);
-    sort_key compared = compared_input_key(key, task);
-    tie_nans(&compared, 1, task->order);
+    const uint32_t count = (uint32_t)load_count(args->count), start = block_index() * RANKED_EACH;
+    if (start >= count)
+        return;
+    const uint32_t size = LESSER(count - start, (uint32_t)RANKED_EACH), own = LESSER(thread_index(), size - 1);
+    const job_arrays from = args->from, to = args->to;
+    const sort_key key = load_key(from.keys, from.key_bytes, start + own);
+    const sort_value value =
+        HAS_VALUES && from.value_bytes ? load_value(from.values, from.value_bytes, start + own) : start + own;
+    sort_key bounds[RANKED_ROWS] = {0};
+    const uint32_t before_all = load_bounds(bounds, args, count, start);
+    sort_key compared = compared_key(to_radix_key(key, args->order), args->order);
+    tie_nans(&compared, 1, args->order);
     if (thread_index() < RANKED_EACH)
         memory->radix_keys[thread_index()] = compared;
     sync_block();
@@ -68,7 +81,8 @@ DEVICE void rank_few_keys(few_keys_memory *memory, const sort_task *task)
     UNROLL
     for (int warp = 0; warp < BLOCK_WARPS; warp++)
         index += memory->before[own][warp];
-    task->second.keys[index] = key;
+    if (to.key_bytes)
+        store_key(to.keys, to.key_bytes, index, key);
     if (HAS_VALUES)
-        task->second.values[index] = value;
+        store_value(to.values, to.value_bytes, index, value);
 }

@@ -2,7 +2,7 @@
  * run by counting the heads up to it. */
 #pragma once
 
-#include "algorithms/hybrid/level.h"
+#include "algorithms/hybrid/stretch.h"
 #include "algorithms/primitives/scan.h"
 
 enum {
@@ -97,5 +97,5 @@ DEVICE uint32_t next_source(gather_cursor *cursor, const block_rows *rows, int i
 {
     const uint32_t heads = cursor->heads[i], shift = cursor->shift[count_ones(heads & cursor->lanes_up_to_own)];
     cursor->shift += count_ones(heads);
-    return shift + LESSER(slot_of(rows, i), rows->size - 1);
+    return shift + clamped_slot(rows, i);
 }

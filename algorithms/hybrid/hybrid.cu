@@ -20,14 +20,14 @@ DEVICE void note_splitters(sort_progress *progress, const parent *planned)
 
 typedef struct {
     plan_args plan;
-    uint32_t count;
+    item_count count;
     sample_plan sample;
     sort_progress *progress;
 } plan_root_args;
 
 KERNEL(hybrid_plan_root, BLOCK_THREADS, 1, plan_root_args, plan_memory)
 {
-    const bucket input = {all_keys(args.plan.order), 0, args.count};
+    const bucket input = {all_keys(args.plan.order), 0, (uint32_t)load_count(args.count)};
     parent root = new_parent(input, 0, 0, args.plan.tables.tile_keys);
     reset_progress(args.progress);
     sample_stretch(&root, shared, &args.plan, args.sample);
@@ -37,14 +37,16 @@ KERNEL(hybrid_plan_root, BLOCK_THREADS, 1, plan_root_args, plan_memory)
 
 typedef struct {
     partition_args partition;
-    uint32_t count;
+    item_count count;
 } partition_root_args;
 
 KERNEL(hybrid_partition_root, BLOCK_THREADS, PARTITION_BLOCKS, partition_root_args, partition_memory)
 {
     const uint32_t tile_keys = args.partition.tables.tile_keys, start = block_index() * tile_keys;
-    const piece keys = whole_piece(start, LESSER(args.count - start, tile_keys));
-    partition_tile(shared, &args.partition, &keys, args.partition.tables.parents, true);
+    const uint32_t count = (uint32_t)load_count(args.count);
+    const piece keys = whole_piece(start, LESSER(count - start, tile_keys));
+    if (start < count)
+        partition_tile(shared, &args.partition, &keys, args.partition.tables.parents, true);
 }
 
 typedef struct {
@@ -63,12 +65,16 @@ KERNEL(hybrid_plan_children, BLOCK_THREADS, 1, plan_children_args, plan_memory)
 typedef struct {
     partition_args partition;
     const tile_work *tiles;
+    item_count count;
+    uint32_t children;
 } partition_children_args;
 
 KERNEL(hybrid_partition_children, BLOCK_THREADS, PARTITION_BLOCKS, partition_children_args, partition_memory)
 {
     const tile_work work = args.tiles[block_index()];
-    if (work.keys.size)
+    const bool is_listed =
+        block_index() < (uint32_t)load_count(args.count) / args.partition.tables.tile_keys + args.children;
+    if (is_listed && work.keys.size)
         partition_tile(shared, &args.partition, &work.keys, &args.partition.tables.parents[work.parent], false);
 }
 
@@ -89,24 +95,43 @@ KERNEL(hybrid_local_sort, BLOCK_THREADS, LEAF_BLOCKS, local_sort_args, leaves_me
     sort_leaves(shared, &args.sort, args.leaves, *args.count);
 }
 
-KERNEL(hybrid_overflow, BLOCK_THREADS, 1, overflow_args, overflow_memory)
+void VARIANT(launch_local_sort)(device_queue *queue, size_t blocks, const leaf_args *args, const leaf *leaves,
+                                const uint32_t *count)
 {
-    sort_overflow(shared, &args, 0);
+    const local_sort_args all = {*args, leaves, count};
+    launch_hybrid_local_sort(queue, dependent_grid(blocks, GRID_RESIDENT), all);
+}
+
+typedef struct {
+    overflow_args overflow;
+    uint32_t first_depth;
+} levels_args;
+
+KERNEL(hybrid_overflow, BLOCK_THREADS, 1, levels_args, overflow_memory)
+{
+    sort_overflow(shared, &args.overflow, args.first_depth);
+}
+
+void VARIANT(launch_overflow)(device_queue *queue, const gpusort_job *job, const overflow_args *args, uint32_t depth)
+{
+    const levels_args all = {*args, depth};
+    launch_hybrid_overflow(queue, grid_of(divide_up(job->count, LEAF_KEYS / 2), GRID_COOPERATIVE), all);
 }
 
 typedef struct {
     leaf_args sort;
-    uint32_t count;
+    item_count count;
 } one_leaf_args;
 
 KERNEL(hybrid_one_leaf, BLOCK_THREADS, 1, one_leaf_args, leaf_memory)
 {
-    const leaf input = unsorted_stretch(0, args.count);
-    sort_leaf(shared, &args.sort, &input);
+    const leaf input = unsorted_stretch(0, (uint32_t)load_count(args.count));
+    if (input.keys.size)
+        sort_leaf(shared, &args.sort, &input, true);
     wait_bulk_store();
 }
 
-KERNEL(hybrid_few_keys, BLOCK_THREADS, 1, sort_task, few_keys_memory)
+KERNEL(hybrid_few_keys, BLOCK_THREADS, 1, few_keys_args, few_keys_memory)
 {
     rank_few_keys(shared, &args);
 }
@@ -148,6 +173,7 @@ static sample_plan plan_root_sample(uint32_t count)
 typedef struct {
     uint32_t children; /* of the root; 0 if one level is enough */
     uint32_t result;
+    sort_arrays root_tiles; /* where the root's partitioned tiles lie */
     level_tables root_level, child_level;
     tile_work *tiles;
     leaf *leaves;
@@ -166,6 +192,11 @@ static hybrid_layout lay_out(const gpusort_job *job, scratch_arena *arena, uint3
     layout.result = (uint32_t)job_result(job, children > 0);
     scratch_arena levels;
     layout.overflow = lay_out_overflow(job, layout.result, arena, &levels);
+    const job_arrays unsorted = layout.overflow.leaves.unsorted;
+    const sort_arrays in_output = {(sort_key *)unsorted.keys, (sort_value *)unsorted.values};
+    layout.root_tiles = children ? in_output : partitioned_arrays(&layout.overflow.leaves.from);
+    if (children && job_has_narrow_keys(job) && layout.overflow.leaves.to.key_bytes)
+        layout.root_tiles.keys = ARENA_ARRAY(&levels, sort_key, job->count);
     layout.root_level = take_tables(&levels, 1, MOST_BUCKETS, tiles, tile_keys);
     layout.child_level = take_tables(&levels, children, children * MOST_BUCKETS, children ? tiles : 0, tile_keys);
     layout.tiles = ARENA_ARRAY(&levels, tile_work, children ? tiles + children : 0);
@@ -174,40 +205,46 @@ static hybrid_layout lay_out(const gpusort_job *job, scratch_arena *arena, uint3
     return layout;
 }
 
+static size_t largest_count(const gpusort_job *job)
+{
+    return job->device_count ? (size_t)INT32_MAX : (size_t)LARGEST_COUNT; /* onesweep takes no count from the device */
+}
+
 static size_t scratch_bytes(const gpusort_job *job)
 {
     gpusort_job largest = *job;
-    largest.count = LESSER(job->count, (size_t)LARGEST_COUNT);
+    largest.count = LESSER(job->count, largest_count(job));
     scratch_arena arena = arena_of(job);
     if (job->count > LEAF_KEYS)
         lay_out(&largest, &arena, TILE_KEYS);
-    return job->count > LARGEST_COUNT ? GREATER(arena.used, VARIANT(onesweep).scratch_bytes(job)) : arena.used;
+    return job->count > largest.count ? GREATER(arena.used, VARIANT(onesweep).scratch_bytes(job)) : arena.used;
 }
 
-/* Enqueues one or two levels. The last leaves its tiles in the buffer that is not the result's, and the first may
- * partition each tile where it lies. Returns the last level's tables. */
-static level_tables launch_partitions(device_queue *queue, const sort_task *task, const hybrid_layout *layout)
+/* Enqueues one or two levels. The last leaves its tiles where the leaves come from, and the first may partition each
+ * tile where it lies. Returns the last level's tables. */
+static level_tables launch_partitions(device_queue *queue, const gpusort_job *job, const hybrid_layout *layout)
 {
-    const overflow_args *overflow = &layout->overflow;
-    const uint32_t count = (uint32_t)task->count, tile_keys = layout->root_level.tile_keys;
-    const piece_source input = raw_source(task->first);
+    const leaf_args *leaves = &layout->overflow.leaves;
+    sort_progress *progress = layout->overflow.progress;
+    const uint32_t count = (uint32_t)job->count, tile_keys = layout->root_level.tile_keys;
+    const piece_source input = raw_source(input_of(job));
     const plan_root_args plan_root = {
-        {input, task->order, layout->root_level, task->seed}, count, plan_root_sample(count), overflow->progress};
+        {input, leaves->order, layout->root_level, job->seed}, count_of(job), plan_root_sample(count), progress};
     launch_hybrid_plan_root(queue, grid_of(1, GRID_EXACT), plan_root);
-    const partition_root_args root = {
-        {input, layout->children ? overflow->home : overflow->other, task->order, layout->root_level}, count};
+    const partition_root_args root = {{input, layout->root_tiles, leaves->order, layout->root_level}, count_of(job)};
     launch_hybrid_partition_root(queue, dependent_grid(divide_up(count, tile_keys), GRID_EXACT), root);
     if (!layout->children)
         return layout->root_level;
 
-    const piece_source root_runs = partitioned_source(overflow->home, &layout->root_level);
-    const plan_children_args plan_children = {{root_runs, task->order, layout->child_level, task->seed},
-                                              layout->root_level,
-                                              layout->tiles,
-                                              overflow->progress};
+    const piece_source root_runs = partitioned_source(layout->root_tiles, &layout->root_level);
+    const plan_children_args plan_children = {
+        {root_runs, leaves->order, layout->child_level, job->seed}, layout->root_level, layout->tiles, progress};
     launch_hybrid_plan_children(queue, dependent_grid(layout->children, GRID_EXACT), plan_children);
-    const partition_children_args children = {{root_runs, overflow->other, task->order, layout->child_level},
-                                              layout->tiles};
+    const partition_children_args children = {
+        {root_runs, partitioned_arrays(&leaves->from), leaves->order, layout->child_level},
+        layout->tiles,
+        count_of(job),
+        layout->children};
     launch_hybrid_partition_children(queue, dependent_grid(count / tile_keys + layout->children, GRID_EXACT), children);
     return layout->child_level;
 }
@@ -221,12 +258,11 @@ static uint32_t spread_over(size_t blocks, size_t count, size_t unit, size_t mos
 
 static void launch_levels(device_queue *queue, const gpusort_job *job, int *result)
 {
-    const sort_task task = task_of(job);
     const size_t sms = device_multiprocessors(queue), tiles = LESSER(sms, (size_t)MOST_SPREAD);
     scratch_arena arena = arena_of(job);
     const hybrid_layout layout = lay_out(job, &arena, spread_over(tiles, job->count, TILE_UNIT, TILE_KEYS));
     const overflow_args *overflow = &layout.overflow;
-    const level_tables last = launch_partitions(queue, &task, &layout);
+    const level_tables last = launch_partitions(queue, job, &layout);
 
     const uint32_t leaf_limit = (uint32_t)LESSER(divide_up(job->count, sms * 3 / 2), (size_t)LEAF_KEYS);
     const group_args group = {last,
@@ -236,32 +272,38 @@ static void launch_levels(device_queue *queue, const gpusort_job *job, int *resu
                               overflow->buckets,
                               &overflow->progress->levels[0].parents};
     launch_hybrid_group(queue, dependent_grid(GREATER(layout.children, 1), GRID_EXACT), group);
-    const local_sort_args leaves = {
-        {partitioned_source(overflow->other, &last), overflow->home, task.order}, layout.leaves, group.leaf_count};
-    launch_hybrid_local_sort(queue, dependent_grid(2 * divide_up(job->count, leaf_limit), GRID_RESIDENT), leaves);
-    launch_hybrid_overflow(queue, grid_of(divide_up(job->count, LEAF_KEYS), GRID_COOPERATIVE), *overflow);
+    leaf_args leaves = overflow->leaves;
+    leaves.from = partitioned_source(partitioned_arrays(&leaves.from), &last);
+    VARIANT(launch_local_sort)(queue, 2 * divide_up(job->count, leaf_limit), &leaves, layout.leaves, group.leaf_count);
+    VARIANT(launch_overflow)(queue, job, overflow, 0);
     *result = (int)layout.result;
+}
+
+/* Ranking cannot write where it reads. */
+static bool ranks_keys(const gpusort_job *job, device_queue *queue)
+{
+    return (job->input_keys || job->keys[1]) && job->count <= most_ranked_keys(queue);
 }
 
 static int sort(const gpusort_job *job, int *result)
 {
-    if (job->count > LARGEST_COUNT)
+    if (job->count > largest_count(job))
         return VARIANT(onesweep).sort(job, result);
     device_queue queue = {job->stream, 0};
     if (job->count > LEAF_KEYS) {
         launch_levels(&queue, job, result);
         return queue.error;
     }
-    const sort_task task = task_of(job);
-    if (job->count <= most_ranked_keys(&queue)) {
-        launch_hybrid_few_keys(&queue, grid_of(divide_up(job->count, RANKED_EACH), GRID_EXACT), task);
-        *result = 1;
-        return queue.error;
+    const bool ranks = ranks_keys(job, &queue);
+    *result = ranks ? !job->input_keys : job_result(job, 1);
+    const job_arrays output = output_of(job, (uint32_t)*result);
+    if (ranks) {
+        const few_keys_args args = {input_of(job), output, count_of(job), order_of(job)};
+        launch_hybrid_few_keys(&queue, grid_of(divide_up(job->count, RANKED_EACH), GRID_EXACT), args);
+    } else {
+        const one_leaf_args args = {{raw_source(input_of(job)), output, output, order_of(job)}, count_of(job)};
+        launch_hybrid_one_leaf(&queue, grid_of(1, GRID_EXACT), args);
     }
-    *result = job_result(job, 1);
-    const one_leaf_args args = {{raw_source(task.first), task_buffer(&task, (uint32_t)*result), task.order},
-                                (uint32_t)job->count};
-    launch_hybrid_one_leaf(&queue, grid_of(1, GRID_EXACT), args);
     return queue.error;
 }
 
@@ -272,10 +314,10 @@ static const char *path(const gpusort_job *job, device_queue *queue)
                                                   {"one splitter level", "one splitter level and overflow"}},
                                                  {{"two linear levels", "two linear levels and overflow"},
                                                   {"two splitter levels", "two splitter levels and overflow"}}};
-    if (job->count > LARGEST_COUNT)
+    if (job->count > largest_count(job))
         return VARIANT(onesweep).path(job, queue);
     if (job->count <= LEAF_KEYS)
-        return job->count <= most_ranked_keys(queue) ? "rank by counting" : "local sort";
+        return ranks_keys(job, queue) ? "rank by counting" : "local sort";
     scratch_arena arena = arena_of(job);
     const hybrid_layout layout = lay_out(job, &arena, TILE_KEYS);
     sort_progress progress = {{{0, 0, 0}}, 0, 0, 0};

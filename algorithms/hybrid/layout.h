@@ -20,23 +20,43 @@ static size_t most_overflowing_buckets(const gpusort_job *job)
     return job->count / LEAF_KEYS + 1;
 }
 
-/* For buckets in buffer `home`. Earlier launches fill the progress and the list of buckets. All else is theirs to use
- * until the overflow begins, and `*free_before` is set to its start. */
-static overflow_args lay_out_overflow(const gpusort_job *job, uint32_t home, scratch_arena *arena,
+/* The arrays of a sort whose leaves come from the other buffers, and go to the job's buffers of index `result`. */
+static leaf_args take_leaf_arrays(const gpusort_job *job, uint32_t result, scratch_arena *arena)
+{
+    leaf_args args = {raw_source(as_job_arrays(take_working_arrays(job, result ^ 1, arena))), output_of(job, result),
+                      output_of(job, result), order_of(job)};
+    if (!args.to.key_bytes) {
+        args.unsorted.keys = (char *)ARENA_ARRAY(arena, sort_key, job->count);
+        args.unsorted.key_bytes = gpusort_key_bytes(job->type);
+    }
+    return args;
+}
+
+/* For buckets that leaves have left unsorted. Earlier launches fill the progress and the list of buckets. The scratch
+ * from `*free_before` on is theirs to use until the overflow begins. */
+static overflow_args lay_out_overflow(const gpusort_job *job, uint32_t result, scratch_arena *arena,
                                       scratch_arena *free_before)
 {
-    const sort_task task = task_of(job);
     const size_t parents = most_overflowing_buckets(job), tiles = job->count / TILE_KEYS;
     overflow_args args;
-    args.home = task_buffer(&task, home);
-    args.other = task_buffer(&task, home ^ 1);
-    args.order = task.order;
-    args.seed = task.seed;
     args.progress = ARENA_ARRAY(arena, sort_progress, 1);
     args.buckets = ARENA_ARRAY(arena, bucket, parents);
+    args.leaves = take_leaf_arrays(job, result, arena);
+    args.input = args.leaves.unsorted;
+    args.numbers_rows = false;
+    args.seed = job->seed;
     *free_before = *arena;
     args.tables = take_tables(arena, parents, parents * LEAST_BUCKETS, tiles, TILE_KEYS);
     args.tiles = ARENA_ARRAY(arena, tile_work, tiles + parents);
-    args.leaves = ARENA_ARRAY(arena, leaf, parents * (LEAST_BUCKETS + 1));
+    args.leaf_list = ARENA_ARRAY(arena, leaf, parents * (LEAST_BUCKETS + 1));
+    args.leaves.from.run_starts = args.tables.run_starts;
+    args.leaves.from.tile_keys = TILE_KEYS;
     return args;
 }
+
+/* hybrid.cu's kernels that the segmented sort launches too. */
+BEGIN_C
+void VARIANT(launch_local_sort)(device_queue *queue, size_t blocks, const leaf_args *args, const leaf *leaves,
+                                const uint32_t *count);
+void VARIANT(launch_overflow)(device_queue *queue, const gpusort_job *job, const overflow_args *args, uint32_t depth);
+END_C

@@ -56,24 +56,29 @@ typedef struct {
     uint32_t tile_keys;
 } level_tables;
 
-/* Where pieces lie. */
+/* Where pieces lie: in *raw* arrays, as the caller has them, or as radix keys in partitioned tiles. */
 typedef struct {
-    sort_arrays arrays;
-    bool raw; /* keys, not yet radix keys */
+    job_arrays arrays;
     const uint16_t *run_starts;
     uint32_t tile_keys;
 } piece_source;
 
-HOST_DEVICE piece_source raw_source(sort_arrays arrays)
+HOST_DEVICE piece_source raw_source(job_arrays arrays)
 {
-    const piece_source source = {arrays, true, NULL, 0};
+    const piece_source source = {arrays, NULL, 0};
     return source;
 }
 
 HOST_DEVICE piece_source partitioned_source(sort_arrays arrays, const level_tables *tables)
 {
-    const piece_source source = {arrays, false, tables->run_starts, tables->tile_keys};
+    const piece_source source = {as_job_arrays(arrays), tables->run_starts, tables->tile_keys};
     return source;
+}
+
+HOST_DEVICE sort_arrays partitioned_arrays(const piece_source *source)
+{
+    const sort_arrays arrays = {(sort_key *)source->arrays.keys, (sort_value *)source->arrays.values};
+    return arrays;
 }
 
 DEVICE key_range all_keys(key_order order)

@@ -3,25 +3,7 @@
 #pragma once
 
 #include "algorithms/hybrid/thread_runs.h"
-
-/* Batcher's odd-even merge sort, which takes any length. */
-DEVICE void sort_thread_run(network_element *run)
-{
-    enum { STAGES = 6 };
-    static_assert(RUN_KEYS <= 1 << STAGES, "the stages must cover a run");
-    UNROLL
-    for (int stage = 0; stage < STAGES; stage++) {
-        UNROLL
-        for (int step = stage; step >= 0; step--) {
-            UNROLL
-            for (int i = 0; i < RUN_KEYS; i++) {
-                const int other = i + (1 << step);
-                if (other < RUN_KEYS && (i >> step & 1) == (step < stage) && i >> (stage + 1) == other >> (stage + 1))
-                    order_pair(&run[i], &run[other], KEY_MAX);
-            }
-        }
-    }
-}
+#include "algorithms/primitives/word_network.h"
 
 /* Two sorted stretches side by side. */
 typedef struct {
@@ -81,7 +63,7 @@ DEVICE void merge_sort(leaf_memory *memory, staged_span span, bool stable)
                         (start > 0 && start < end && precedes(run[0], staged_element(memory, start - 1, stable)))))
         return;
     if (falls) {
-        sort_thread_run(run);
+        SORT_BY_PAIRS(run, RUN_KEYS, order_elements);
         store_thread_run(memory, run, start, 0, RUN_KEYS, stable);
     }
     sync_block();

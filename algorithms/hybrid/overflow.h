@@ -3,21 +3,22 @@
 #pragma once
 
 #include "algorithms/hybrid/group.h"
+#include "algorithms/hybrid/local_sort.h"
 #include "algorithms/hybrid/partition.h"
 #include "algorithms/hybrid/plan.h"
 #include "algorithms/hybrid/progress.h"
-#include "algorithms/primitives/task.h"
 #include "device/grid_sync.h"
 
 typedef struct {
-    sort_arrays home, other;
-    key_order order;
+    job_arrays input;  /* holds the first level's buckets */
+    leaf_args leaves;  /* which leave those of later levels in `unsorted` */
+    bool numbers_rows; /* whether the input's items are numbered from the start of each bucket */
     uint32_t seed;
     sort_progress *progress; /* whose levels are all zero, but for the first one's parents */
     bucket *buckets;
     level_tables tables;
     tile_work *tiles;
-    leaf *leaves;
+    leaf *leaf_list;
 } overflow_args;
 
 typedef struct {
@@ -25,11 +26,16 @@ typedef struct {
     uint32_t first_tile;
 } overflow_plan_memory;
 
+DEVICE piece_source overflow_source(const overflow_args *args, uint32_t depth)
+{
+    return raw_source(depth ? args->leaves.unsorted : args->input);
+}
+
 /* Parents are longer than a leaf and do not overlap, so each starts in a leaf's length of its own. */
 DEVICE void plan_overflowing_bucket(overflow_plan_memory *memory, const overflow_args *args, uint32_t depth,
                                     uint32_t index)
 {
-    const plan_args planning = {raw_source(args->home), args->order, args->tables, args->seed + depth};
+    const plan_args planning = {overflow_source(args, depth), args->leaves.order, args->tables, args->seed + depth};
     const bucket keys = args->buckets[index];
     const uint32_t number = keys.start / LEAF_KEYS, tile_keys = args->tables.tile_keys;
     const sample_plan plan = plan_sample(keys.size, keys.size, LEAST_BUCKETS);
@@ -67,10 +73,14 @@ DEVICE void plan_overflow(overflow_plan_memory *memory, const overflow_args *arg
 
 DEVICE void partition_overflow(partition_memory *memory, const overflow_args *args, uint32_t depth)
 {
-    const partition_args partition = {raw_source(args->home), args->other, args->order, args->tables};
+    partition_args partition = {overflow_source(args, depth), partitioned_arrays(&args->leaves.from),
+                                args->leaves.order, args->tables};
     for (uint32_t i = block_index(); i < args->progress->levels[depth].tiles; i += grid_blocks()) {
         const tile_work work = args->tiles[i];
-        partition_tile(memory, &partition, &work.keys, &args->tables.parents[work.parent], true);
+        const parent *owner = &args->tables.parents[work.parent];
+        if (args->numbers_rows)
+            partition.from.arrays.first_number = 0 - (sort_value)owner->keys.start;
+        partition_tile(memory, &partition, &work.keys, owner, true);
         sync_block();
     }
 }
@@ -78,18 +88,12 @@ DEVICE void partition_overflow(partition_memory *memory, const overflow_args *ar
 DEVICE void group_overflow(group_memory *memory, const overflow_args *args, uint32_t depth)
 {
     level_counts *counts = &args->progress->levels[depth];
-    const group_args group = {args->tables,    LEAF_KEYS,     args->leaves,
+    const group_args group = {args->tables,    LEAF_KEYS,     args->leaf_list,
                               &counts->leaves, args->buckets, &counts[1].parents};
     for (uint32_t i = block_index(); i < overflowing_buckets(args, depth); i += grid_blocks()) {
         group_buckets(memory, &group, i);
         sync_block();
     }
-}
-
-HOST_DEVICE leaf_args overflow_leaf_args(const overflow_args *args)
-{
-    const leaf_args made = {partitioned_source(args->other, &args->tables), args->home, args->order};
-    return made;
 }
 
 typedef union {
@@ -102,7 +106,6 @@ typedef union {
 /* All levels from `depth` on, for a cooperative launch. All phases in one kernel take the registers of a whole SM. */
 DEVICE void sort_overflow(overflow_memory *memory, const overflow_args *args, uint32_t depth)
 {
-    const leaf_args leaves = overflow_leaf_args(args);
     NO_UNROLL
     for (; depth < MOST_LEVELS && overflowing_buckets(args, depth); depth++) {
         plan_overflow(&memory->plan, args, depth);
@@ -112,7 +115,7 @@ DEVICE void sort_overflow(overflow_memory *memory, const overflow_args *args, ui
         sync_grid();
         group_overflow(&memory->group, args, depth);
         sync_grid();
-        sort_leaves(&memory->leaves, &leaves, args->leaves, args->progress->levels[depth].leaves);
+        sort_leaves(&memory->leaves, &args->leaves, args->leaf_list, args->progress->levels[depth].leaves);
         if (overflowing_buckets(args, depth + 1)) {
             finish_bulk_stores();
             sync_grid();

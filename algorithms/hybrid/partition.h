@@ -28,32 +28,25 @@ typedef struct {
     gather_memory gather;
 } partition_memory;
 
-DEVICE void load_item(partition_items *items, int i, sort_arrays from, uint32_t index)
-{
-    items->keys[i] = from.keys[index];
-    if (HAS_VALUES)
-        items->values[i] = from.values[index];
-}
-
 /* A `raw` tile lies in one stretch; any other is gathered. */
 DEVICE void load_items(partition_items *items, partition_memory *memory, const piece_source *from, const piece *keys,
                        const block_rows *rows, bool raw)
 {
     if (raw) {
-        const sort_arrays stretch = arrays_from(from->arrays, keys->source);
-        if (rows->padded) {
-            FOR_TILE_ROWS (i, rows)
-                load_item(items, i, stretch, LESSER(slot_of(rows, i), rows->size - 1));
-        } else {
-            FOR_TILE_ROWS (i, rows)
-                load_item(items, i, arrays_from(stretch, rows->slot), (uint32_t)i * WARP_LANES);
-        }
+        const job_arrays stretch = job_arrays_from(from->arrays, keys->source);
+        load_stretch_keys(items->keys, stretch, rows, TILE_ITEMS, TILE_GROUP);
+        if (HAS_VALUES)
+            load_stretch_values(items->values, stretch, rows, TILE_ITEMS, TILE_GROUP);
         return;
     }
     map_runs(&memory->gather, memory->shifts, from, keys, rows);
     gather_cursor cursor = begin_gather(&memory->gather, memory->shifts, rows);
-    FOR_TILE_ROWS (i, rows)
-        load_item(items, i, from->arrays, next_source(&cursor, rows, i));
+    FOR_TILE_ROWS (i, rows) {
+        const uint32_t index = next_source(&cursor, rows, i);
+        items->keys[i] = partitioned_arrays(from).keys[index];
+        if (HAS_VALUES)
+            items->values[i] = partitioned_arrays(from).values[index];
+    }
 }
 
 DEVICE void record_runs(const tile_rank_memory *memory, const level_tables *tables, const parent *owner,

@@ -48,11 +48,13 @@ DEVICE void write_parent(const level_tables *tables, uint32_t index, const paren
 DEVICE void sample_stretch(parent *made, plan_memory *memory, const plan_args *args, sample_plan plan)
 {
     const block_rows rows = rows_of(plan.samples, LEAF_GROUP);
-    const sort_key *keys = args->from.arrays.keys + made->keys.start;
+    const job_arrays from = job_arrays_from(args->from.arrays, made->keys.start);
     bin_items items = {{0}, {0}};
-    FOR_LEAF_ROWS (i, &rows)
-        items.keys[i] =
-            keys[sample_position(LESSER(slot_of(&rows, i), rows.size - 1), rows.size, made->keys.size, args->seed)];
+    WITH_KEY_BYTES (bytes, from) {
+        FOR_LEAF_ROWS (i, &rows)
+            items.keys[i] = load_key(from.keys, bytes,
+                                     sample_position(clamped_slot(&rows, i), rows.size, made->keys.size, args->seed));
+    }
     to_radix_keys(items.keys, RUN_KEYS, true, args->order);
     choose_buckets(made, &memory->sort, &items, &rows, plan, args->order, &args->tables.splitters[made->first_bucket]);
 }
@@ -165,7 +167,7 @@ DEVICE parent plan_child(plan_memory *memory, const plan_args *args, const level
         const block_rows rows = rows_of(plan.samples, LEAF_GROUP);
         bin_items items = {{0}, {0}};
         FOR_LEAF_ROWS (i, &rows)
-            items.keys[i] = args->from.arrays.keys[memory->runs.sources[LESSER(slot_of(&rows, i), rows.size - 1)]];
+            items.keys[i] = partitioned_arrays(&args->from).keys[memory->runs.sources[clamped_slot(&rows, i)]];
         choose_buckets(&made, &memory->sort, &items, &rows, plan, args->order,
                        &args->tables.splitters[made.first_bucket]);
     }

@@ -3,7 +3,7 @@
  * it gets wrong costs time, not the answer. */
 #pragma once
 
-#include "algorithms/hybrid/local_sort.h"
+#include "algorithms/hybrid/sort_on_chip.h"
 #include <math.h>
 
 /* How many keys to sample, and how many buckets to make in either way. */

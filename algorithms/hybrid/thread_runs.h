@@ -9,6 +9,11 @@ DEVICE bool precedes(network_element a, network_element b)
     return element_precedes(a, b, KEY_MAX);
 }
 
+DEVICE void order_elements(network_element *low, network_element *high)
+{
+    order_pair(low, high, KEY_MAX);
+}
+
 typedef struct {
     alignas(16) sort_key of[VECTOR_KEYS];
 } key_vector;
@@ -69,7 +74,7 @@ DEVICE void transpose_within(network_element *run, bool odd)
 {
     UNROLL
     for (int i = odd; i + 1 < RUN_KEYS; i += 2)
-        order_pair(&run[i], &run[i + 1], KEY_MAX);
+        order_elements(&run[i], &run[i + 1]);
 }
 
 DEVICE uint32_t neighbour_word(uint32_t word, bool before)

@@ -5,12 +5,12 @@
  * first, so keys without any pay only for the look, and jobs that order NaNs by sign pay nothing. */
 #pragma once
 
-#include "algorithms/primitives/order.h"
+#include "algorithms/primitives/job_arrays.h"
 
 /* This and the next two hold only if the order ties NaNs. */
 HOST_DEVICE bool is_nan(sort_key radix_key, key_order order)
 {
-    return (sort_key)(radix_key - order.first_nan) < 2 * NANS_PER_SIGN;
+    return (sort_key)(radix_key - order.first_nan) < order.nan_span;
 }
 
 HOST_DEVICE sort_key tie_nan(sort_key radix_key, key_order order)
@@ -46,23 +46,27 @@ DEVICE bool any_among(const sort_key *radix_keys, int items, sort_key first, sor
 /* Whether tie_nans would change any of this thread's. Padding of KEY_MAX never counts. */
 DEVICE bool has_untied_nan(const sort_key *radix_keys, int items, key_order order)
 {
-    return any_among(radix_keys, items, GREATER(order.first_nan, 1), 2 * NANS_PER_SIGN - 1);
+    return any_among(radix_keys, items, GREATER(order.first_nan, 1), order.nan_span - 1);
 }
 
-/* An array whose items are keys if it is `raw`, and else radix keys. */
+/* An array of keys that are `raw_bytes` wide, or if that is 0, of radix keys. */
 typedef struct {
-    sort_key *items;
-    bool raw;
+    void *items;
+    uint32_t raw_bytes;
 } key_array;
 
 DEVICE sort_key radix_key_at(key_array array, size_t index, key_order order)
 {
-    return array.raw ? to_radix_key(array.items[index], order) : array.items[index];
+    return array.raw_bytes ? to_radix_key(load_key(array.items, array.raw_bytes, index), order)
+                           : ((const sort_key *)array.items)[index];
 }
 
 DEVICE void put_radix_key(key_array array, size_t index, sort_key radix_key, key_order order)
 {
-    array.items[index] = array.raw ? from_radix_key(radix_key, order) : radix_key;
+    if (array.raw_bytes)
+        store_key(array.items, array.raw_bytes, index, from_radix_key(radix_key, order));
+    else
+        ((sort_key *)array.items)[index] = radix_key;
 }
 
 /* A block of `warps` warps copies the NaNs of `from` to their end of `to`, in order, and returns their number.

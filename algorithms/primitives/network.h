@@ -40,7 +40,7 @@ DEVICE sort_key key_of_element(network_element element, key_order order)
  * a NaN holds its payload above its index, and packing swaps the two. For f32, payload 0xABCDEF at index 0x123 is
  * (0x00ABCDEF, 0x00000246), and packed (0x00000001, 0x23ABCDEF). An index has under 32 bits, so it stays a NaN. */
 enum {
-    PAYLOAD_BITS = MANTISSA_BITS + 1,
+    PAYLOAD_BITS = KEY_BITS == 32 ? 24 : 53,
     INDEX_IN_KEY = GREATER(PAYLOAD_BITS - 32, 0),
     INDEX_IN_ORIGIN = GREATER(32 - PAYLOAD_BITS, 0)
 };

@@ -7,23 +7,21 @@
  *     bits        FFC00000  FF800000  BF800000  80000000  00000000  3F800000  7F800000  7FC00000
  *     by sign     003FFFFF  007FFFFF  407FFFFF  7FFFFFFF  80000000  BF800000  FF800000  FFC00000
  *     last        FFC00000  00000000  40000000  7F800000  7F800001  BF000001  FF000001  FF400001
+ *
+ * A narrow key, of 8 or 16 bits, lies at the top of a 32-bit one, and the bits below it are 0 in its radix key too.
  */
 #pragma once
 
 #include "algorithms/primitives/types.h"
-
-/* The NaNs of one sign: every mantissa but 0. */
-#define NANS_PER_SIGN ((sort_key)(((uint64_t)1 << MANTISSA_BITS) - 1))
-enum { MANTISSA_BITS = KEY_BITS == 32 ? 23 : 52 };
 
 typedef struct {
     sort_key flip_negative;         /* negative floats turn their magnitude round */
     sort_key direction, offset;     /* then a key is multiplied by 1 or -1, and moved */
     sort_key minus_zero, plus_zero; /* the radix keys of a float's two zeros; both 0 for integers */
     sort_key mask;                  /* the bits that are compared */
-    /* If it `ties_nans`, their radix keys run from `first_nan` on, and all count as `tied_nan`, which is 0 or KEY_MAX.
-     * nan_order.h has what keeps them in input order. */
-    sort_key first_nan, tied_nan;
+    /* If it `ties_nans`, their radix keys lie in the `nan_span` from `first_nan` on, and all count as `tied_nan`,
+     * which is 0 or the greatest. nan_order.h has what keeps them in input order. */
+    sort_key first_nan, nan_span, tied_nan;
     bool ties_nans;
 } key_order;
 
@@ -60,27 +58,41 @@ HOST_DEVICE sort_key compared_key(sort_key radix_key, key_order order)
     return NEEDS_STABLE ? tie_zeros(radix_key, order) & order.mask : radix_key;
 }
 
+/* How far a key is shifted to lie at the top of a sort_key. */
+static inline unsigned bits_below_key(const gpusort_job *job)
+{
+    return KEY_BITS - job_key_bits(job);
+}
+
+static inline sort_key bits_from(unsigned lowest)
+{
+    return lowest < KEY_BITS ? KEY_MAX << lowest : 0;
+}
+
 static inline key_order order_of(const gpusort_job *job)
 {
-    const sort_key sign = type_is_signed(job->type) ? KEY_SIGN : 0;
+    const unsigned below = bits_below_key(job);
+    const sort_key used = bits_from(below), sign = type_is_signed(job->type) ? KEY_SIGN : 0;
+    const sort_key nans_per_sign = used ^ bits_from(below + type_mantissa_bits(job->type)); /* every mantissa but 0 */
     key_order order = {0,
                        job->descending ? KEY_MAX : 1,
-                       job->descending ? KEY_MAX - sign : sign,
+                       job->descending ? used - sign : sign,
                        0,
                        0,
-                       KEY_MAX >> job->skip_high_bits & KEY_MAX << job->skip_low_bits,
+                       bits_from(below + job->skip_low_bits) ^ bits_from(below + job_end_bit(job)),
                        0,
+                       2 * nans_per_sign,
                        0,
                        job_ties_nans(job)};
     if (order.ties_nans && job->nans == GPUSORT_NANS_FIRST) {
-        order.offset += NANS_PER_SIGN;
+        order.offset += nans_per_sign;
     } else if (order.ties_nans) {
-        order.offset -= NANS_PER_SIGN;
-        order.first_nan = 0 - 2 * NANS_PER_SIGN;
-        order.tied_nan = KEY_MAX;
+        order.offset -= nans_per_sign;
+        order.first_nan = 0 - order.nan_span;
+        order.tied_nan = used;
     }
     if (type_is_float(job->type)) {
-        order.flip_negative = KEY_MAX ^ KEY_SIGN;
+        order.flip_negative = used ^ KEY_SIGN;
         order.minus_zero = to_radix_key(KEY_SIGN, order);
         order.plus_zero = to_radix_key(0, order);
     }

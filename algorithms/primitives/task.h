@@ -17,8 +17,8 @@ static inline sort_task task_of(const gpusort_job *job)
                             {(sort_key *)job->keys[1], (sort_value *)job->values[1]},
                             job->count,
                             order_of(job),
-                            job->skip_low_bits,
-                            job_end_bit(job),
+                            bits_below_key(job) + job->skip_low_bits,
+                            bits_below_key(job) + job_end_bit(job),
                             job->seed};
     return task;
 }

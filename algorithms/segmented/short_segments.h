@@ -1,171 +1,162 @@
-/* Sorts short segments in place with the subgroup network. A warp takes a few neighbouring segments and lines them up
- * from the longest to the shortest. In each round its subgroups sort as many as fit at the first one's
- * size. */
+/* Sorts short segments, a few neighbours in each warp. It lines them up from the longest to the shortest. In each round
+ * it stages as many as fit at the first one's size, sorts them side by side, and writes them out. */
 #pragma once
 
-#include "algorithms/primitives/counting_rank.h"
 #include "algorithms/primitives/nan_order.h"
-#include "algorithms/segmented/segment_list.h"
-
-enum { WIDEST_LANE_BITS = 5, MOST_ELEMENTS = 1 << GREATER(SHORT_BITS - WIDEST_LANE_BITS, 3) };
-
-enum { COUNTS_RANKS = NEEDS_STABLE || KEY_BITS == 64, COUNTED_ROWS = 8 };
-
-typedef struct {
-    tile_span waiting[WARP_LANES];
-    sort_key keys[LENGTH_IF(COUNTS_RANKS, COUNTED_ROWS *WARP_LANES)];
-    sort_value values[LENGTH_IF(HAS_VALUES, COUNTED_ROWS *WARP_LANES)];
-} short_warp_memory;
+#include "algorithms/segmented/warp_sort.h"
 
 typedef struct {
     short_warp_memory of_warp[BLOCK_WARPS];
 } short_memory;
 
-/* The part of a sorted segment that is left to store. */
+/* The warp has 32 * 2^register_bits slots, and each segment 2^segment_bits of them. */
 typedef struct {
-    uint32_t first, size;
-} segment_part;
+    const segment *segments;
+    int segment_bits, register_bits;
+} short_round;
 
-/* Keys alone have no origins by which to order their NaNs. So a subgroup stores those at once, in input order, and
- * later only the numbers. */
-DEVICE segment_part store_nans(sort_key *keys, const sort_key *radix_keys, uint32_t size, int register_bits,
-                               int lane_bits, key_order order)
+/* What a lane does in one row of slots. */
+typedef struct {
+    uint32_t slot, first_slot; /* its own, and that of its segment */
+    uint32_t first;            /* of its segment in the arrays */
+    uint32_t at;               /* its index in the arrays. Padding repeats the segment's last */
+    bool is_key;
+} slot_place;
+
+DEVICE slot_place place_in_row(const short_round *round, uint32_t row)
 {
-    const uint32_t lane = lane_index() & ((1U << lane_bits) - 1);
-    const uint32_t subgroup = UINT32_MAX >> (WARP_LANES - (1 << lane_bits)) << (lane_index() - lane);
-    uint32_t nan_rows = 0, nans = 0;
-    UNROLL
-    for (int i = 0; i < 1 << register_bits; i++) {
-        nan_rows |= (uint32_t)(lane + ((uint32_t)i << lane_bits) < size && is_nan(radix_keys[i], order)) << i;
-        nans += count_ones(warp_ballot(nan_rows >> i) & subgroup);
-    }
-    sync_warp();
-    nan_rows ^= opaque_zero(); /* or each row would hold a predicate, of which a thread has seven */
-    uint32_t next = order.tied_nan ? size - nans : 0;
-    UNROLL
-    for (int i = 0; i < 1 << register_bits; i++) {
-        const uint32_t lanes = warp_ballot(nan_rows >> i & 1) & subgroup;
-        if (nan_rows >> i & 1)
-            keys[next + count_ones(lanes & lanes_before())] = from_radix_key(radix_keys[i], order);
-        next += count_ones(lanes);
-    }
-    const segment_part numbers = {order.tied_nan ? 0 : nans, size - nans};
-    return numbers;
+    const uint32_t slot = row * WARP_LANES + lane_index(), number = slot >> round->segment_bits;
+    const uint32_t first_slot = number << round->segment_bits, index = slot - first_slot;
+    const segment span = round->segments[number];
+    const slot_place place = {slot, first_slot, span.first, span.first + LESSER(index, GREATER(span.size, 1) - 1),
+                              index < span.size};
+    return place;
 }
 
-DEVICE bool warp_has_untied_nan(const sort_key *radix_keys, int register_bits, key_order order)
+/* Rows go in batches whose loads overlap. */
+enum { BATCH_BITS = LESSER(3, (int)MOST_REGISTER_BITS), BATCH_ROWS = 1 << BATCH_BITS };
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are names */
+#define FOR_BATCHES(first_row, round) \
+    NO_UNROLL                         \
+    for (uint32_t first_row = 0; first_row < 1U << (round)->register_bits; first_row += BATCH_ROWS)
+#define FOR_BATCH_ROWS(i, round) \
+    UNROLL                       \
+    for (uint32_t i = 0; i < BATCH_ROWS && (i % 2 || i < 1U << (round)->register_bits); i++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Stages radix keys, or if `compared`, what they are compared by. Returns whether this thread's have lost any bits. */
+DEVICE bool stage_keys(short_warp_memory *memory, key_range *range, const segment_list *segments,
+                       const short_round *round, bool compared)
 {
-    return order.ties_nans && warp_ballot(has_untied_nan(radix_keys, 1 << register_bits, order));
-}
-
-DEVICE void sort_short_segment(const sort_task *task, tile_span segment, int register_bits, int lane_bits)
-{
-    const uint32_t lane = lane_index() & ((1U << lane_bits) - 1), last = GREATER(segment.size, 1) - 1;
-    const sort_arrays arrays = arrays_from(task->first, segment.first);
-    sort_key *keys = (sort_key *)opaque_pointer(arrays.keys), radix_keys[MOST_ELEMENTS];
-    network_element elements[MOST_ELEMENTS];
-    UNROLL
-    for (int i = 0; i < 1 << register_bits; i++) {
-        const uint32_t index = lane + ((uint32_t)i << lane_bits);
-        const network_element element =
-            element_of(to_radix_key(keys[LESSER(index, last)], task->order), index, task->order);
-        elements[i] = index < segment.size ? element : padding_element();
-        radix_keys[i] = elements[i].radix_key;
-    }
-    const bool has_nans = warp_has_untied_nan(radix_keys, register_bits, task->order);
-    segment_part stored = {0, segment.size};
-    if (has_nans && NEEDS_STABLE)
-        pack_nans(elements, 1 << register_bits, task->order);
-    else if (has_nans)
-        stored = store_nans(keys, radix_keys, segment.size, register_bits, lane_bits, task->order);
-    sort_subgroup(elements, register_bits, lane_bits, task->order.mask);
-    if (has_nans && NEEDS_STABLE)
-        unpack_nans(elements, 1 << register_bits, task->order);
-
-    sort_value values[LENGTH_IF(HAS_VALUES, MOST_ELEMENTS)];
-    if (HAS_VALUES) {
-        UNROLL
-        for (int i = 0; i < 1 << register_bits; i++)
-            values[i] = arrays.values[LESSER(elements[i].origin / 2, last)];
-        sync_warp();
-    }
-    UNROLL
-    for (int i = 0; i < 1 << register_bits; i++) {
-        const uint32_t index = lane + ((uint32_t)i << lane_bits);
-        if (index - stored.first < stored.size)
-            keys[index] = key_of_element(elements[i], task->order);
-        if (HAS_VALUES && index < segment.size)
-            arrays.values[index] = values[i];
-    }
-}
-
-/* The same by counting. Items pass through shared memory, so that they leave in whole sectors. */
-DEVICE void count_short_segment(short_warp_memory *memory, const sort_task *task, tile_span segment, int register_bits,
-                                int lane_bits)
-{
-    const uint32_t lane = lane_index() & ((1U << lane_bits) - 1), last = GREATER(segment.size, 1) - 1;
-    const sort_arrays arrays = arrays_from(task->first, segment.first);
-    sort_key *keys = (sort_key *)opaque_pointer(arrays.keys), own_keys[COUNTED_ROWS], radix_keys[COUNTED_ROWS];
-    sort_value values[COUNTED_ROWS];
-    UNROLL
-    for (int i = 0; i < 1 << register_bits; i++) {
-        const uint32_t index = LESSER(lane + ((uint32_t)i << lane_bits), last);
-        own_keys[i] = keys[index];
-        values[i] = HAS_VALUES ? arrays.values[index] : 0;
-    }
-    UNROLL
-    for (int i = 0; i < 1 << register_bits; i++)
-        radix_keys[i] =
-            lane + ((uint32_t)i << lane_bits) < segment.size ? compared_input_key(own_keys[i], task) : KEY_MAX;
-    segment_part stored = {0, segment.size};
-    if (NEEDS_STABLE)
-        tie_nans(radix_keys, 1 << register_bits, task->order);
-    else if (warp_has_untied_nan(radix_keys, register_bits, task->order))
-        stored = store_nans(keys, radix_keys, segment.size, register_bits, lane_bits, task->order);
-    uint32_t ranks[COUNTED_ROWS];
-    rank_by_counting(ranks, radix_keys, register_bits, lane_bits, warp_max(segment.size));
-
-    UNROLL
-    for (int i = 0; i < 1 << register_bits; i++) {
-        const uint32_t slot =
-            (ranks[i] >> lane_bits) * WARP_LANES + (lane_index() - lane) + (ranks[i] & ((1U << lane_bits) - 1));
-        if (lane + ((uint32_t)i << lane_bits) < segment.size) {
-            memory->keys[slot] =
-                NEEDS_STABLE ? own_keys[i] : from_radix_key(radix_keys[i], task->order); /* spares registers */
-            if (HAS_VALUES)
-                memory->values[slot] = values[i];
+    const key_order order = segments->order;
+    sort_key lost = 0;
+    FOR_BATCHES (first_row, round) {
+        sort_key keys[BATCH_ROWS] = {0};
+        slot_place places[BATCH_ROWS] = {{0, 0, 0, 0, false}};
+        FOR_BATCH_ROWS (i, round)
+            places[i] = place_in_row(round, first_row + i);
+        WITH_KEY_BYTES (bytes, segments->from) {
+            FOR_BATCH_ROWS (i, round)
+                keys[i] = load_key(segments->from.keys, bytes, places[i].at);
+        }
+        FOR_BATCH_ROWS (i, round) {
+            const sort_key radix_key = to_radix_key(keys[i], order);
+            sort_key key = compared ? compared_key(radix_key, order) : radix_key;
+            key = compared && order.ties_nans ? tie_nan(key, order) : key;
+            lost |= key ^ radix_key;
+            *range = widened(*range, key, key);
+            *key_in_slot(memory, places[i].slot) = places[i].is_key ? key : KEY_MAX;
         }
     }
     sync_warp();
-    UNROLL
-    for (int i = 0; i < 1 << register_bits; i++) {
-        const uint32_t index = lane + ((uint32_t)i << lane_bits);
-        if (index - stored.first < stored.size)
-            keys[index] = memory->keys[i * WARP_LANES + lane_index()];
-        if (HAS_VALUES && index < segment.size)
-            arrays.values[index] = memory->values[i * WARP_LANES + lane_index()];
+    return lost != 0;
+}
+
+DEVICE void write_keys(short_warp_memory *memory, const segment_list *segments, const short_round *round, bool in_order)
+{
+    WITH_KEY_BYTES (bytes, segments->to) {
+        FOR_BATCHES (first_row, round) {
+            FOR_BATCH_ROWS (i, round) {
+                const slot_place place = place_in_row(round, first_row + i);
+                const uint32_t from = in_order ? place.slot : place.first_slot + *origin_in_slot(memory, place.slot);
+                const sort_key key = from_radix_key(*key_in_slot(memory, from), segments->order);
+                if (place.is_key)
+                    store_key(segments->to.keys, bytes, place.at, key);
+            }
+        }
     }
 }
 
-DEVICE void sort_round(short_warp_memory *memory, const sort_task *task, tile_span segment, int register_bits,
-                       int lane_bits)
+/* Values pass through the memory that held the keys, since the output may be the input. */
+DEVICE void stage_values(short_warp_memory *memory, const segment_list *segments, const short_round *round)
 {
-    if (COUNTS_RANKS && register_bits > 1 && register_bits + lane_bits <= COUNTED_BITS)
-        count_short_segment(memory, task, segment, register_bits, lane_bits);
-    else
-        sort_short_segment(task, segment, register_bits, lane_bits);
+    sync_warp();
+    FOR_BATCHES (first_row, round) {
+        sort_value values[BATCH_ROWS] = {0};
+        FOR_BATCH_ROWS (i, round)
+            values[i] = ((const sort_value *)segments->from.values)[place_in_row(round, first_row + i).at];
+        FOR_BATCH_ROWS (i, round)
+            memory->values[(first_row + i) * WARP_LANES + lane_index()] = values[i];
+    }
+    sync_warp();
+}
+
+DEVICE void write_short_values(short_warp_memory *memory, const segment_list *segments, const short_round *round)
+{
+    const bool numbered = VALUE_BITS == 32 && !segments->from.value_bytes;
+    if (!numbered)
+        stage_values(memory, segments, round);
+    WITH_VALUE_BYTES (bytes, segments->to) {
+        FOR_BATCHES (first_row, round) {
+            FOR_BATCH_ROWS (i, round) {
+                const slot_place place = place_in_row(round, first_row + i);
+                const uint32_t origin = *origin_in_slot(memory, place.slot);
+                const sort_value value = numbered ? origin + (segments->row_length ? 0 : place.first)
+                                                  : memory->values[place.first_slot + origin];
+                if (place.is_key)
+                    store_value(segments->to.values, bytes, place.at, value);
+            }
+        }
+    }
+}
+
+/* `most_register_bits` is a constant. */
+DEVICE void sort_round(short_warp_memory *memory, const segment_list *segments, short_round round,
+                       int most_register_bits)
+{
+    key_range range = empty_range();
+    const bool lost_bits = warp_ballot(stage_keys(memory, &range, segments, &round, true));
+    const bool by_whole_keys = KEY_BITS == 32 && !NEEDS_STABLE && !lost_bits;
+    range = warp_extremes(range);
+    static_assert(MOST_REGISTER_BITS <= 5, "each number of registers needs a line");
+#define SORT_IN_REGISTERS(bits)                                                                    \
+    if ((bits) <= most_register_bits && (bits) == round.register_bits)                             \
+    sort_staged_segments(memory, lane_run_of(bits, round.segment_bits, range), round.segment_bits, \
+                         segments->order.mask, by_whole_keys)
+    SORT_IN_REGISTERS(1);
+    SORT_IN_REGISTERS(2);
+    SORT_IN_REGISTERS(3);
+    SORT_IN_REGISTERS(4);
+    SORT_IN_REGISTERS(5);
+    sync_warp();
+    if (lost_bits && segments->to.key_bytes)
+        stage_keys(memory, &range, segments, &round, false);
+    write_keys(memory, segments, &round, by_whole_keys);
+    if (HAS_VALUES)
+        write_short_values(memory, segments, &round);
 }
 
 /* A segment needs 2^this slots. */
 DEVICE int size_class(uint32_t size)
 {
-    return (int)bit_length(GREATER(size, 1) - 1);
+    return (int)bit_length(GREATER(size, 2) - 1);
 }
 
-/* Returns how many of the warp's segments need the network. */
-DEVICE uint32_t line_up(tile_span *waiting, tile_span own)
+/* Returns how many of the warp's segments have work for it. The rest become empty, and lie where one of those does. */
+DEVICE uint32_t line_up(segment *waiting, segment own, uint32_t least_size)
 {
-    const int own_class = size_class(own.size) > SHORT_BITS ? 0 : size_class(own.size);
+    const int own_class = own.size < least_size || own.size > WARP_SLOTS ? 0 : size_class(own.size);
     uint32_t ahead = 0, alike = UINT32_MAX;
     UNROLL
     for (int bit = 3; bit >= 0; bit--) {
@@ -173,50 +164,40 @@ DEVICE uint32_t line_up(tile_span *waiting, tile_span own)
         ahead |= own_class >> bit & 1 ? 0 : alike & set;
         alike &= own_class >> bit & 1 ? set : ~set;
     }
-    waiting[count_ones(ahead | (alike & lanes_before()))] = own;
+    const segment none = {warp_max(own_class ? own.first : 0), 0};
+    waiting[count_ones(ahead | (alike & lanes_before()))] = own_class ? own : none;
+    waiting[WARP_LANES + lane_index()] = none;
     sync_warp();
     return count_ones(warp_ballot(own_class > 0));
 }
 
-/* A step across lanes costs more than one in registers, so subgroups are as narrow as whole 32-byte sectors allow,
- * unless that would leave lanes idle. A lane holds at least two elements. */
-DEVICE int lane_bits_for(int bits, uint32_t segments)
+/* A round takes a power of two of segments: as many as fit, if over half of them need that many slots. */
+DEVICE short_round plan_round(const segment *waiting)
 {
-    const int narrowest = GREATER(bits - 3, 3), filling = WIDEST_LANE_BITS - size_class(segments);
-    return LESSER(GREATER(narrowest, filling), LESSER(bits - 1, (int)WIDEST_LANE_BITS));
-}
-
-DEVICE void sort_lined_up(short_warp_memory *memory, const sort_task *task, uint32_t count)
-{
-    const tile_span *waiting = memory->waiting;
-    NO_UNROLL
-    for (uint32_t done = 0; done < count;) {
-        const uint32_t longest = warp_max(waiting[done].size);
-        const int bits = GREATER(size_class(longest), 1), lane_bits = lane_bits_for(bits, count - done);
-        const uint32_t index = done + (lane_index() >> lane_bits);
-        const tile_span none = {waiting[0].first, 0}, segment = index < count ? waiting[index] : none;
-        const int register_bits = bits - lane_bits;
-        if (register_bits == 1)
-            sort_round(memory, task, segment, 1, lane_bits);
-        else if (register_bits == 2)
-            sort_round(memory, task, segment, 2, lane_bits);
-        else if (register_bits == 3)
-            sort_round(memory, task, segment, 3, lane_bits);
-        else if (MOST_ELEMENTS == 16)
-            sort_short_segment(task, segment, 4, WIDEST_LANE_BITS);
-        done += WARP_LANES >> lane_bits;
-        sync_warp(); /* the next round writes where this one read */
-    }
+    const uint32_t size = waiting[lane_index()].size;
+    const int bits = size_class(warp_max(size));
+    const uint32_t alike = count_ones(warp_ballot(size > 0 && size_class(size) == bits));
+    const int register_bits = bits + (int)bit_length(alike - 1) - WARP_LANE_BITS;
+    const short_round round = {waiting, bits, LESSER(GREATER(register_bits, 1), (int)MOST_REGISTER_BITS)};
+    return round;
 }
 
 DEVICE void sort_short_segments(short_memory *memory, const segment_list *segments, uint32_t per_warp)
 {
+    short_warp_memory *of_warp = &memory->of_warp[warp_index()];
+    const bool in_place = segments->from.keys == segments->to.keys && segments->from.values == segments->to.values;
     const size_t warp = (size_t)block_index() * BLOCK_WARPS + warp_index(), warps = (size_t)grid_blocks() * BLOCK_WARPS;
     for (size_t first = warp * per_warp; first < segments->count; first += warps * per_warp) {
         bool bad;
-        tile_span own = segment_at(segments, LESSER(first + lane_index(), segments->count - 1), &bad);
+        segment own = segment_at(segments, LESSER(first + lane_index(), segments->count - 1), &bad);
         own.size = lane_index() < per_warp && first + lane_index() < segments->count ? own.size : 0;
-        short_warp_memory *of_warp = &memory->of_warp[warp_index()];
-        sort_lined_up(of_warp, &segments->task, line_up(of_warp->waiting, own));
+        const uint32_t count = line_up(of_warp->waiting, own, in_place ? 2 : 1);
+        NO_UNROLL
+        for (uint32_t done = 0; done < count;) {
+            const short_round round = plan_round(&of_warp->waiting[done]);
+            sort_round(of_warp, segments, round, MOST_REGISTER_BITS);
+            done += 1U << (WARP_LANE_BITS + round.register_bits - round.segment_bits);
+            sync_warp(); /* the next round writes where this one read */
+        }
     }
 }

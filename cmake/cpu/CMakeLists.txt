@@ -1,5 +1,5 @@
 # The emulator back end: the same kernels compiled as C, sortbench-cpu and the tests.
-set(kernel_sources ${sort_sources} ${harness_sources})
+set(kernel_sources ${sort_sources} ${single_sources} ${harness_sources})
 list(FILTER kernel_sources INCLUDE REGEX "\\.cu$")
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE C)
 add_compile_options(-ffp-contract=off)

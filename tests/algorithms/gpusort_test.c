@@ -43,10 +43,10 @@ static void expect_refused(const gpusort_job *job, gpusort_status status)
 Test(gpusort, each_bad_job_gets_its_own_status_and_touches_nothing)
 {
     expect_refused(NULL, GPUSORT_BAD_ARGUMENT);
-    EXPECT_REFUSED(job.type = (gpusort_type)6, GPUSORT_BAD_ARGUMENT);
+    EXPECT_REFUSED(job.type = (gpusort_type)12, GPUSORT_BAD_ARGUMENT);
     EXPECT_REFUSED(job.nans = (gpusort_nans)3, GPUSORT_BAD_ARGUMENT);
     EXPECT_REFUSED((job.type = GPUSORT_F32, job.nans = GPUSORT_NANS_LAST, job.skip_low_bits = 1), GPUSORT_UNSUPPORTED);
-    EXPECT_REFUSED(job.value_bytes = 2, GPUSORT_BAD_ARGUMENT);
+    EXPECT_REFUSED(job.index_bytes = 2, GPUSORT_BAD_ARGUMENT);
     EXPECT_REFUSED(job.count = SIZE_MAX, GPUSORT_BAD_ARGUMENT);
     EXPECT_REFUSED(job.scratch = NULL, GPUSORT_NO_SCRATCH);
     EXPECT_REFUSED(job.scratch_bytes--, GPUSORT_SHORT_SCRATCH);

@@ -26,13 +26,13 @@ Test(segmented, keys_outside_all_segments_stay_where_they_are)
     expect_sorts_segments((uint64_t[]){5, 30, 300, 2000}, 3, 2500);
 }
 
-/* With small tiles the network ends at 64 keys, and a leaf at 768. */
+/* With small tiles the warp sort ends at 128 keys, and a leaf at 768. */
 Test(segmented, every_length_around_every_limit_in_one_call)
 {
-    uint64_t offsets[80] = {0};
+    uint64_t offsets[140] = {0};
     size_t segments = 0;
-    for (size_t length = 0; length <= 1025; length = length < 66     ? length + 1
-                                                     : length == 66  ? 767
+    for (size_t length = 0; length <= 1025; length = length < 130    ? length + 1
+                                                     : length == 130 ? 767
                                                      : length == 769 ? 1023
                                                                      : length + 1) {
         offsets[segments + 1] = offsets[segments] + length;
@@ -44,7 +44,7 @@ Test(segmented, every_length_around_every_limit_in_one_call)
 /* With small tiles, up to 12 segments take a single launch, and a warp sorts those of up to 8 keys. */
 Test(segmented, few_and_many_segments_of_each_kind)
 {
-    static const size_t lengths[] = {8, 0, 9, 1, 768, 2, 64, 5, 65, 33, 769, 17, 32};
+    static const size_t lengths[] = {8, 0, 9, 1, 768, 2, 128, 5, 129, 33, 769, 17, 32};
     uint64_t offsets[LENGTH_OF(lengths) + 1] = {3};
     for (size_t i = 0; i < LENGTH_OF(lengths); i++) {
         offsets[i + 1] = offsets[i] + lengths[i];
