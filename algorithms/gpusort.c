@@ -131,6 +131,13 @@ gpusort_status gpusort_scratch_bytes_sized(const gpusort_job *given, size_t job_
     return status;
 }
 
+gpusort_status gpusort_check_sized(const gpusort_job *given, size_t job_bytes)
+{
+    gpusort_job job;
+    job_plan plan;
+    return prepare(&plan, &job, given, job_bytes);
+}
+
 gpusort_status gpusort_sort_sized(const gpusort_job *given, size_t job_bytes, int *result)
 {
     gpusort_job job;

@@ -130,6 +130,7 @@ GPUSORT_API const char *gpusort_name(const gpusort_algorithm *algorithm);
  * gpusort_job. Fields that it lacks are zero. If it sets one that the library lacks, it gets GPUSORT_BAD_LAYOUT. */
 GPUSORT_API gpusort_status gpusort_scratch_bytes_sized(const gpusort_job *job, size_t job_bytes, size_t *bytes);
 GPUSORT_API gpusort_status gpusort_sort_sized(const gpusort_job *job, size_t job_bytes, int *result);
+GPUSORT_API gpusort_status gpusort_check_sized(const gpusort_job *job, size_t job_bytes);
 GPUSORT_API const char *gpusort_refusal_sized(const gpusort_job *job, size_t job_bytes);
 GPUSORT_API gpusort_status gpusort_path_sized(const gpusort_job *job, size_t job_bytes, const char **path);
 
@@ -157,6 +158,12 @@ static inline const char *gpusort_refusal(const gpusort_job *job)
 }
 
 #endif
+
+/* The status that gpusort_sort would give if the device does not fail. It enqueues nothing. */
+static inline gpusort_status gpusort_check(const gpusort_job *job)
+{
+    return gpusort_check_sized(job, sizeof *job);
+}
 
 /* Sets `*path` to a constant phrase, with no comma, for the path that the last sort of this job took. It is empty for
  * an algorithm that is not the library's. The scratch must be as that sort left it. This call may wait for the stream,

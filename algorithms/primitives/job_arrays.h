@@ -56,12 +56,13 @@ static inline sort_arrays take_working_arrays(const gpusort_job *job, uint32_t i
 
 enum { NARROWEST_KEY_BYTES = KEY_BITS == 32 ? 1 : 8 };
 
-/* Run the statement after them with `bytes` as a constant for the arrays' width, or not at all if that is 0. */
+/* Run the statement after them with `bytes` as a constant for the arrays' width, or not at all if that is 0. After a
+ * test for equality the compiler would use the width in place of the constant. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name */
 #define WITH_WIDTH(bytes, width, least, most)                   \
     UNROLL                                                      \
     for (uint32_t bytes = (least); bytes <= (most); bytes *= 2) \
-        if (bytes == (width))
+        if (bytes & (width))
 #define WITH_KEY_BYTES(bytes, arrays) WITH_WIDTH (bytes, (arrays).key_bytes, NARROWEST_KEY_BYTES, sizeof(sort_key))
 #define WITH_VALUE_BYTES(bytes, arrays) WITH_WIDTH (bytes, (arrays).value_bytes, sizeof(sort_value), sizeof(uint64_t))
 /* NOLINTEND(bugprone-macro-parentheses) */
