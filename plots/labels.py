@@ -14,7 +14,7 @@ CUB_BASELINES = ["cub", "cub-segmented-radix", "cub-per-segment"]  # a stored sp
 CUB_SORTS = [*CUB_BASELINES, "cub-merge", "thrust"]  # those that have CUB's version
 ORDER = [*OUR_SORTS, "cub", CONTROL, "cub-merge", *CUB_BASELINES[1:], "thrust", HOST, COPY]
 FILE_KINDS = ("file:", "shuffled:")  # how the `dist` of a data file starts
-DEFAULTS = {
+DEFAULTS: dict[str, str | int] = {
     "order": "asc",
     "nans": "sign",
     "segments": "none",
@@ -22,6 +22,28 @@ DEFAULTS = {
     "transfers": "no",
     "launch": "stream",
     "result": "any",
+    "offset_type": "u64",
+    "buffers": "double",
+    "capacity": "none",
+    "ranks": 1,
+}
+# A pattern for a column's name and value, such as "buffers kept", and the words for it. Others stand as they are.
+PHRASES = {
+    r"values none": "keys alone",
+    r"values index(\d+)": r"argsort with \1-bit indices",
+    r"values bytes:(\d+)": r"\1-byte values",
+    r"values (.*)": r"\1 values",
+    r"segments rows:(\d+)": r"rows of \1",
+    r"offset_type (.*)-ends": r"\1 starts and ends",
+    r"offset_type (.*)": r"\1 offsets",
+    r"buffers double": "two buffers",
+    r"buffers single": "one buffer",
+    r"buffers kept": "input kept",
+    r"buffers no-keys": "no sorted keys",
+    r"capacity (.*)": r"device count with \1 capacity",
+    r"launch python": "from Python",
+    r"launch mpi": "MPI",
+    r"ranks (\d+).*": r"\1 ranks",
 }
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 ABSENT = "-"
@@ -88,19 +110,30 @@ def named_series(rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
         yield f"{label}, {devices[device]}" if len(devices) > 1 else label, part
 
 
+def phrase(column: str, value: object) -> str:
+    text = f"{column} {value}"
+    matches = ((re.fullmatch(pattern, text), words) for pattern, words in PHRASES.items())
+    return next((match.expand(words) for match, words in matches if match), text)
+
+
+def whole_key(key_type: str) -> str:
+    """Its `bits`, such as 0:16 for bf16."""
+    return "0:" + key_type.lstrip("uibf")
+
+
 def workload_words(rows: pd.DataFrame) -> list[str]:
     """What all the rows have in common, leaving out defaults."""
     columns = ["type", "values", "dist", "bits", *DEFAULTS]
     shared = {column: found.pop() for column in columns if len(found := set(rows[column].to_numpy())) == 1}
-    whole_keys = {f"0:{name[1:]}" for name in rows["type"].to_numpy()}
+    whole_keys = {whole_key(name) for name in set(rows["type"].to_numpy())}
     words = [f"{shared['type']} keys"] if "type" in shared else []
     if shared.get("values", "none") != "none":
-        words.append(f"{shared['values']} values")
+        words.append(phrase("values", shared["values"]))
     if "dist" in shared:
         words.append(shared["dist"])
     if "bits" in shared and shared["bits"] != WHOLE_KEY and {shared["bits"]} != whole_keys:
         words.append(f"bits {shared['bits']}")
-    return words + [f"{key} {shared[key]}" for key, usual in DEFAULTS.items() if shared.get(key, usual) != usual]
+    return words + [phrase(key, shared[key]) for key, usual in DEFAULTS.items() if shared.get(key, usual) != usual]
 
 
 def workload_title(rows: pd.DataFrame) -> str:

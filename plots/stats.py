@@ -23,7 +23,8 @@ Gkeys/s: the harmonic mean over the samples, which is n over their mean time.
 one pass: the mean pass of the main kernel, the one that takes most time. all passes: every traced step.
 of peak: Gkeys/s x nominal bytes per key / (2 x memory clock x bus width). Nominal is one read of the keys, then a read
   and a write of keys and values per 8-bit digit: 36 bytes for a u32 key. It is given for the sorts that move just
-  that (onesweep and cub, with no segments, transfers or skipped digits), and for copy, at one read and one write."""
+  that (onesweep and cub, with no segments, argsort, transfers or skipped digits), and for copy, at one read and one
+  write."""
 
 
 def moves_every_digit(case: Mapping[Any, Any], steps: Steps) -> bool:
@@ -39,7 +40,8 @@ def moves_every_digit(case: Mapping[Any, Any], steps: Steps) -> bool:
 def nominal_bytes(case: Mapping[Any, Any], steps: Steps) -> float:
     """The traffic per key. NaN where the formula does not describe the sort."""
     moved = 2.0 * float(case["item_bytes"])
-    if case["transfers"] != "no":
+    moves_its_input = case["values"] in ("none", "u32", "u64") and case["buffers"] != "no-keys"
+    if case["transfers"] != "no" or case["capacity"] != "none" or not moves_its_input:
         return math.nan
     if case["algorithm"] == COPY:
         return moved

@@ -71,6 +71,20 @@ FAMILIES = [
         "--segments with several fixed lengths, or with mixed ones",
     ),
     Family(
+        exhibits.row_lengths,
+        "Row length",
+        "Throughput and speed-up when the same number of keys is cut into equal rows that are sorted apart. A speed-up "
+        "over CUB is over the fastest of its ways to sort rows of that length.",
+        "--segments with several of rows:L",
+    ),
+    Family(
+        exhibits.buffers,
+        "Buffers",
+        "Throughput on the same keys when the sort may overwrite two buffers, has only one, must keep its input, or "
+        "also need not write the sorted keys.",
+        "several --buffers at one size",
+    ),
+    Family(
         exhibits.pass_times,
         "Time per pass",
         "Every kernel and copy of a sort in launch order, at the largest size, with the memsets summed at the start. "

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 
 from .. import cells
 from ..caveats import UNBLOCKED_MARK
-from ..labels import ABSENT, count_text, named_series, natural, number_text, path_text, workload_words
+from ..labels import ABSENT, count_text, named_series, natural, number_text, path_text, phrase, workload_words
 from ..results.columns import WORKLOAD
 from ..results.speedups import geometric_mean
 from ..table import Table
@@ -78,7 +78,7 @@ def lines_of(rows: pd.DataFrame) -> Iterator[Line]:
             yield Line(name, [case[column] if case else math.nan for case in found], texts, cases)
         rated = sum(cases[column].count() > 0 for _, cases in inputs)
         means = [mean_of(part[part["values"] == values], column, rated) for part in series]
-        kind = "" if rows["values"].nunique() == 1 else ", keys alone" if values == "none" else f", {values} values"
+        kind = "" if rows["values"].nunique() == 1 else f", {phrase('values', values)}"
         yield Line(f"geometric mean{kind}", [value for value, _ in means], [text for _, text in means], None)
 
 

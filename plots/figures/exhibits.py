@@ -8,7 +8,7 @@ import pandas as pd
 
 from .. import cells
 from ..caveats import table_notes
-from ..labels import CONTROL, COPY, HOST, devices_text, workload_title
+from ..labels import CONTROL, COPY, CUB_BASELINES, HOST, devices_text, phrase, workload_title
 from ..results import steps
 from ..results.collection import Results
 from ..results.columns import WORKLOAD
@@ -25,6 +25,7 @@ from .sweeps import (
     in_natural_order,
     main_workloads,
     placed,
+    row_length,
     sweeps,
     width_groups,
 )
@@ -81,7 +82,7 @@ def speedup(results: Results) -> Iterator[Exhibit]:
         if rows["speedup"].notna().any():
             corner = f"speed-up over {rows['baseline'].iloc[0]} [95%]"
             compared = rows[rows["speedup"].notna() | (rows["status"] != "ok")]
-            yield Exhibit("speedup", compared, lines.speedup_by_size, partial(table, corner=corner), speedups=True)
+            yield Exhibit("speedup", compared, lines.speedup_by_count, partial(table, corner=corner), speedups=True)
 
 
 def entropy(results: Results) -> Iterator[Exhibit]:
@@ -116,9 +117,32 @@ def segments(results: Results) -> Iterator[Exhibit]:
     for rows in placed(without(results.summary, CONTROL), "length", "segments", fixed_length):
         yield Exhibit("segments", rows.sort_values("length"), chart, table)
     cases = sorts(results)
-    for group in groups(cases[(cases["segments"] != "none") & cases["segments"].map(fixed_length).isna()], "segments"):
+    for group in groups(cases[~cases["segments"].str.match("none$|fixed:|rows:")], "segments"):
         rows = in_natural_order(at_fullest(group, "segments"), "segments")
         yield Exhibit("mixed-segments", rows, partial(bars.throughput_bars, panel="segments"), table)
+
+
+def row_lengths(results: Results) -> Iterator[Exhibit]:
+    """Which of CUB's sorts is fastest depends on the length, so the speed-up has only the others."""
+    label = "keys per row"
+    table = partial(tables.by_text, column="segments")
+    for swept in placed(without(results.summary, CONTROL), "length", "segments", row_length):
+        rows = swept.sort_values("length")
+        yield Exhibit("rows", rows, partial(lines.throughput_by_count, column="length", label=label), table)
+        bases = set(rows.loc[rows["is_baseline"], "algorithm"])
+        rivals = without(rows, COPY, *(bases if bases.isdisjoint(CUB_BASELINES) else CUB_BASELINES))
+        if rows["speedup"].notna().any() and not rivals.empty:
+            speedups = partial(table, cell=cells.speedup, corner=f"speed-up over {rows['baseline'].iloc[0]}")
+            chart = partial(lines.speedup_by_count, column="length", label=label)
+            yield Exhibit("row-speedup", rivals, chart, speedups, speedups=True)
+
+
+def buffers(results: Results) -> Iterator[Exhibit]:
+    cases = sorts(results)
+    cases = cases.assign(form=cases["buffers"].map(lambda name: phrase("buffers", name)))
+    for rows in sweeps(cases, "form", "buffers"):
+        chart = partial(bars.throughput_bars, panel="form")
+        yield Exhibit("buffers", rows.sort_values("buffers"), chart, partial(tables.by_text, column="form"))
 
 
 def traces(results: Results, every_file: bool = False) -> Iterator[pd.DataFrame]:

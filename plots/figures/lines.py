@@ -146,9 +146,9 @@ def throughput_by_count(rows: pd.DataFrame, layout: Layout, column: str, label: 
     return figure
 
 
-def speedup_by_size(rows: pd.DataFrame, layout: Layout) -> Figure:
+def speedup_by_count(rows: pd.DataFrame, layout: Layout, column: str = "n", label: str = "keys") -> Figure:
     """The control gets a panel of its own, as its distance from 1 is too small to see beside the others."""
-    shown, notes = without_twin(rows, "n")
+    shown, notes = without_twin(rows, column)
     is_control = shown["algorithm"] == CONTROL
     parts = [(part, height) for part, height in ((shown[~is_control], 3), (shown[is_control], 1)) if not part.empty]
     keys = legend_keys(shown, notes)
@@ -157,14 +157,15 @@ def speedup_by_size(rows: pd.DataFrame, layout: Layout) -> Figure:
     panels = figure.subplots(len(parts), sharex=True, squeeze=False, height_ratios=[part[1] for part in parts])[:, 0]
     for axes, (part, _) in zip(panels, parts, strict=True):
         axes.axhline(1, color="black", linewidth=0.6)
-        plot_lines(axes, part, "n", *SPEEDUP)
+        plot_lines(axes, part, column, *SPEEDUP)
         axes.set_ylabel("control")
         axes.ticklabel_format(axis="y", useOffset=False)
     if not is_control.all():
         use_value_axis(panels[0].yaxis, f"speed-up over {rows['baseline'].iloc[0]}", layout)
     add_legend(panels[0], keys, layout)
-    use_count_axis(panels[-1], rows["n"], "keys", layout)
-    mark_l2(panels[0], rows)
+    use_count_axis(panels[-1], rows[column], label, layout)
+    if column == "n":
+        mark_l2(panels[0], rows)
     return figure
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from ..labels import WHOLE_KEY, natural, workload_words
+from ..labels import WHOLE_KEY, natural, phrase, whole_key, workload_words
 from ..results.columns import SERIES, WORKLOAD
 from ..results.data_files import is_file
 
@@ -66,10 +66,14 @@ def entropy_per_bit(dist: str) -> float:
     return -chance * math.log2(chance) - (1 - chance) * math.log2(1 - chance)
 
 
-def fixed_length(segments: str) -> float:
-    """NaN for segments of mixed lengths."""
+def fixed_length(segments: str, kind: str = "fixed") -> float:
+    """L of KIND:L, and NaN for any other segments."""
     name, _, length = segments.partition(":")
-    return float(length) if name == "fixed" and length.isdecimal() else math.nan
+    return float(length) if name == kind and length.isdecimal() else math.nan
+
+
+def row_length(segments: str) -> float:
+    return fixed_length(segments, "rows")
 
 
 def in_natural_order(rows: pd.DataFrame, column: str) -> pd.DataFrame:
@@ -80,8 +84,8 @@ def in_natural_order(rows: pd.DataFrame, column: str) -> pd.DataFrame:
 
 def width_groups(rows: pd.DataFrame) -> list[pd.DataFrame]:
     """The cases that differ only in their `widths`, a new column. Whole keys of any width go together."""
-    whole = rows["bits"] == "0:" + rows["type"].str[1:]
-    values = (", " + rows["values"] + " values").where(rows["values"] != "none", "")
+    whole = rows["bits"] == rows["type"].map(whole_key)
+    values = rows["values"].map(lambda name: ", " + phrase("values", name)).where(rows["values"] != "none", "")
     rows = rows.assign(widths=rows["type"] + " keys" + values, bits=rows["bits"].mask(whole, WHOLE_KEY))
     unsigned_first = rows.sort_values("widths", key=lambda texts: texts.str.replace("^u", "", regex=True))
     return groups(unsigned_first, "type", "values")

@@ -37,9 +37,9 @@ def by_widths(rows: pd.DataFrame, cell: Cell, corner: str) -> Table:
     return cross_table(rows, "widths", dict(zip(rows["widths"], short, strict=True)), cell, f"{corner}, key+value")
 
 
-def by_text(rows: pd.DataFrame, column: str) -> Table:
+def by_text(rows: pd.DataFrame, column: str, cell: Cell = rate, corner: str = "Gkeys/s") -> Table:
     """A line for each value of `column`, in the order of the rows, and a column for each series."""
-    across = cross_table(rows, column, {value: value for value in rows[column].unique()}, rate, "Gkeys/s")
+    across = cross_table(rows, column, {value: value for value in rows[column].unique()}, cell, corner)
     header, *lines = map(list, zip(across.header, *across.rows, strict=True))
     return Table(header, lines)
 

@@ -8,7 +8,7 @@ labels.DEFAULTS.
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,25 @@ NAME = Field(r".+", "a name")
 KIND = replace(NAME, convert=with_lower_kind)
 BITS = Field(r"[1-9]?[0-9]:[1-9]?[0-9]", "BEGIN:END; a spreadsheet takes it for a time, so import the column as text")
 
-WIDTHS = {"none": 0, "u32": 4, "i32": 4, "f32": 4, "u64": 8, "i64": 8, "f64": 8}
+VALUES = Field(
+    r"none|u32|u64|index32|index64|bytes:[0-9]{1,9}",
+    "one of none, u32, u64, index32, index64, bytes:W; restore the file",
+    str.lower,
+)
+CAPACITY = Field(r"none|[0-9]{1,9}x", "none, or a multiple such as 4x; restore the file", str.lower)
+
+WIDTHS = {"u32": 4, "i32": 4, "f32": 4, "u64": 8, "i64": 8, "f64": 8}
+WIDTHS |= {"u8": 1, "i8": 1, "u16": 2, "i16": 2, "f16": 2, "bf16": 2}
+
+
+def value_bytes(values: str) -> int:
+    """In the input, which holds no indices."""
+    return int(values.removeprefix("bytes:")) if values.startswith("bytes:") else WIDTHS.get(values, 0)
+
 
 # A workload is what was sorted, and how. A cell is a workload at one size on one device; a case is a sort in a cell.
 WORKLOAD = ["type", "values", "order", "nans", "bits", "dist", "segments", "cache", "transfers", "launch", "result"]
+WORKLOAD += ["offset_type", "buffers", "capacity", "ranks"]
 CELL = ["device", "timer", *WORKLOAD, "n"]
 SERIES = ["device", "timer", "algorithm"]
 CASE = [*SERIES, *WORKLOAD, "n"]
@@ -64,8 +79,8 @@ CASE_FIELDS = {
     "device": NAME,
     "timer": one_of("gpu", "emulator"),
     "algorithm": NAME,
-    "type": one_of(*list(WIDTHS)[1:]),
-    "values": one_of("none", "u32", "u64"),
+    "type": one_of(*WIDTHS),
+    "values": VALUES,
     "order": one_of("asc", "desc"),
     "nans": since(2, one_of("sign", "last", "first"), "sign"),
     "bits": BITS,
@@ -73,9 +88,13 @@ CASE_FIELDS = {
     "file_digest": since(2, optional(replace(NAME, convert=str.lower))),
     "segments": KIND,
     "offsets_digest": since(2, optional(replace(NAME, convert=str.lower))),
+    "offset_type": since(3, one_of("u64", "u32", "u64-ends", "u32-ends"), "u64"),
+    "buffers": since(3, one_of("double", "single", "kept", "no-keys"), "double"),
+    "capacity": since(3, CAPACITY, "none"),
     "cache": one_of("cold", "warm"),
     "transfers": one_of("no", "yes"),
-    "launch": since(2, one_of("stream", "graph"), "stream"),
+    "launch": since(2, one_of("stream", "graph", "python", "mpi"), "stream"),
+    "ranks": since(3, COUNT, "1"),
     "n": COUNT,
     "result": one_of("any", "first", "second"),
 }
@@ -96,6 +115,7 @@ SUMMARY_FIELDS = MEASURED_FIELDS | {
     "speedup_low": optional(NUMBER),
     "speedup_high": optional(NUMBER),
     "memory_bytes": since(2, optional(SIZE)),
+    "bytes_sent": since(3, optional(SIZE)),
     "path": since(2, optional(NAME)),
     "file_path": since(2, optional(NAME)),
 }

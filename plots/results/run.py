@@ -21,6 +21,7 @@ from .columns import (
     SUMMARY_FIELDS,
     WIDTHS,
     Field,
+    value_bytes,
 )
 from .csv_file import read_csv
 
@@ -112,7 +113,7 @@ class Run:
                 unheld = self.all_samples.loc[self.all_samples["held"] == 0, "case"]
                 cases["unblocked"] = cases["unblocked"].mask(on_gpu & cases["case"].isin(unheld), 1)
         return cases.assign(
-            item_bytes=cases["type"].map(WIDTHS) + cases["values"].map(WIDTHS),
+            item_bytes=cases["type"].map(WIDTHS) + cases["values"].map(value_bytes),
             l2_bytes=on_gpu.map({True: self.quantity("l2_bytes")}),
             peak_gb_per_s=on_gpu.map({True: self.peak_gb_per_s}),
             cub_version=printable(str(self.facts.get("cub_version") or "")),

@@ -17,6 +17,7 @@ from plots.results.selection import Selection
 ROOT = Path(__file__).parents[2]
 SINCE_FORMAT_2 = ["nans", "file_digest", "status", "unblocked", "path", "file_path", "start_ms", "duration_ms"]
 SINCE_FORMAT_2 += ["memory_bytes", "offsets_digest", "launch"]
+SINCE_FORMAT_3 = ["offset_type", "buffers", "capacity", "ranks", "bytes_sent"]
 
 CASE = {
     "algorithm": "auto",
@@ -29,16 +30,29 @@ CASE = {
     "file_digest": "",
     "segments": "none",
     "offsets_digest": "",
+    "offset_type": "u64",
+    "buffers": "double",
+    "capacity": "none",
     "cache": "cold",
     "transfers": "no",
     "launch": "stream",
+    "ranks": 1,
     "n": 1024,
     "result": "any",
 }
 SUMMARY = ["status", "samples", "median_ms", "q1_ms", "q3_ms", "gkeys_per_s", "speedup_vs_cub", "speedup_low"]
-SUMMARY += ["speedup_high", "scratch_bytes", "throttled", "memory_bytes", "unblocked", "path", "file_path"]
+SUMMARY += [
+    "speedup_high",
+    "scratch_bytes",
+    "throttled",
+    "memory_bytes",
+    "unblocked",
+    "bytes_sent",
+    "path",
+    "file_path",
+]
 KINDS = {"data", "throughput", "speedup", "entropy", "distributions", "widths", "segments", "mixed", "passes"}
-KINDS |= {"bandwidth", "memory"}
+KINDS |= {"bandwidth", "memory", "rows", "row", "buffers"}
 
 
 def rows_of(case, names):
@@ -58,10 +72,11 @@ def rows_of(case, names):
     rate, speedup = names["n"] / median / 1e6 if median else None, case.get("speedup")
     figures = [status, len(times or throttled), median, q1, q3, rate, speedup, speedup, speedup, 2048, int(not times)]
     figures += [2048 + 4 * names["n"]]
-    yield "summary", names | dict(zip(SUMMARY, [*figures, unblocked, path, case.get("file_path")], strict=True))
+    figures += [unblocked, case.get("bytes_sent"), path, case.get("file_path")]
+    yield "summary", names | dict(zip(SUMMARY, figures, strict=True))
 
 
-def write_run(folder, cases, run="1", device="Test GPU", timer="gpu", version=2, **facts):
+def write_run(folder, cases, run="1", device="Test GPU", timer="gpu", version=3, **facts):
     tables = {}
     for case in cases:
         names = {"run": run, "device": device, "timer": timer} | {key: case.get(key, CASE[key]) for key in CASE}
@@ -71,7 +86,7 @@ def write_run(folder, cases, run="1", device="Test GPU", timer="gpu", version=2,
     (folder / "run.json").write_text(json.dumps({"format_version": version, "run": run, "device": device, **facts}))
     for name, rows in tables.items():
         table = pd.DataFrame(rows, dtype=object, columns=[*names, *SUMMARY] if name == "summary" else None)
-        table = table.drop(columns=SINCE_FORMAT_2 if version == 1 else [], errors="ignore")
+        table = table.drop(columns=SINCE_FORMAT_2 * (version < 2) + SINCE_FORMAT_3 * (version < 3), errors="ignore")
         table.to_csv(folder / f"{name}.csv", index=False)
     return folder
 
@@ -103,6 +118,7 @@ def table_of(exhibit):
 def cases_for_every_figure(sorts, odd="x"):
     workloads = [{}, {"n": 512}, {"dist": "entropy:2"}, {"dist": "zipf"}, {"type": "u64", "bits": "0:64"}]
     workloads += [data_file(odd, "1"), *({"segments": name} for name in ("fixed:8", "fixed:64", f"file:{odd}"))]
+    workloads += [{"segments": "rows:32"}, {"segments": "rows:99"}, {"buffers": "kept"}]
     sorts = [{"speedup": 1, "steps": [(odd, 2)]} | sort for sort in sorts]
     return [load | sort for load in workloads for sort in [*sorts, {"algorithm": "copy", "steps": [("copy", 1)]}]]
 

@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from synthetic_runs import cases_for_every_figure, exhibits, figure_of, sortbench_plot, texts_in, write_run
+from synthetic_runs import cases_for_every_figure, exhibits, figure_of, sortbench_plot, table_of, texts_in, write_run
 
 from plots.figures.ablation import ablation, shapes_in
 from plots.figures.draw import all_exhibits, draw_all
@@ -41,6 +41,22 @@ def test_segment_lengths_get_a_figure(sortbench, tmp_path):
     found = exhibits(tmp_path)
     assert set(found["segments-u32-keys-uniform"].rows["segments"]) == {"fixed:8", "fixed:64"}
     assert set(found["mixed-segments-u32-keys-uniform-segments-uniform-9"].rows["segments"]) == {"uniform:9"}
+
+
+def test_rows_get_figures_of_speed_and_of_speed_up_over_the_fastest_cub(tmp_path):
+    rows = {"type": "bf16", "bits": "0:16", "values": "index64", "buffers": "kept"}
+    times = {32: {"auto": 1, "cub": 3, "cub-per-segment": 9}, 500: {"auto": 2, "cub": 9, "cub-per-segment": 4}}
+    cases = [
+        rows
+        | {"segments": f"rows:{length}", "algorithm": name, "times": [ms], "speedup": sorted(cell.values())[1] / ms}
+        for length, cell in times.items()
+        for name, ms in cell.items()
+    ]
+    found = exhibits(write_run(tmp_path, cases))
+    words = "bf16-keys-argsort-with-64-bit-indices-uniform-input-kept"
+    assert table_of(found[f"row-speedup-{words}"])[1:] == [["rows:32", "3.00"], ["rows:500", "2.00"]]
+    assert "keys per row" in texts_in(figure_of(found[f"rows-{words}"]))
+    assert not any(stem.startswith("mixed") for stem in found)
 
 
 def test_a_figure_shows_the_summarys_rates_and_names_the_emulator(small_run):

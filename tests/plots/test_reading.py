@@ -103,8 +103,8 @@ def test_a_damaged_file_is_refused_with_the_cause(run, change, cause):
 
 
 def test_a_later_format_is_refused(run):
-    (run / "run.json").write_text('{"format_version": 3}')
-    with pytest.raises(BadInput, match="format version 3"):
+    (run / "run.json").write_text('{"format_version": 4}')
+    with pytest.raises(BadInput, match="format version 4"):
         load([run])
 
 
