@@ -29,8 +29,12 @@ const char *distribution_refusal(distribution dist, gpusort_type type)
     if ((dist.kind == DIST_TAUS28 || dist.kind == DIST_JAVA) && type != GPUSORT_U32 && type != GPUSORT_I32)
         return "it is defined only for u32 and i32";
     if (dist.kind == DIST_UNIT && !type_is_float(type))
-        return "it is defined only for f32 and f64";
+        return "it is defined only for floats";
     if (dist.kind == DIST_BITS && dist.parameter > 8 * gpusort_key_bytes(type))
         return "the key has fewer bits";
+    /* For floats, the patterns that few_key may start from: those without the exponent's top bit. */
+    const unsigned distinct_bits = 8 * gpusort_key_bytes(type) - (type_is_float(type) ? 2 : 0);
+    if (dist.kind == DIST_FEW && distinct_bits < 32 && dist.parameter > 1U << distinct_bits)
+        return "it draws at most 256 keys of 8 bits, 65536 integers of 16 bits, or 16384 floats of 16 bits";
     return NULL;
 }

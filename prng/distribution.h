@@ -54,9 +54,18 @@ typedef struct {
 } input_recipe;
 
 void generate_keys(device_queue *queue, void *keys, input_recipe recipe);
+/* Only the recipe's keys `first` to `first + count - 1`. It takes as long as all keys up to the last of them. */
+void generate_key_slice(device_queue *queue, void *keys, input_recipe recipe, size_t first, size_t count);
 /* Key i of `to` becomes the key of `from` whose position `permutation` gives at i. */
 void shuffle_keys(device_queue *queue, void *to, const void *from, input_recipe recipe);
-/* Value i is i. Does nothing for a width of 0. */
+
+/* Whether value i of this width is the number i. Those of other widths are random bytes, which depend on i alone. */
+HOST_DEVICE bool values_are_positions(unsigned value_bytes)
+{
+    return value_bytes == 4 || value_bytes == 8;
+}
+
+/* Does nothing for a width of 0. */
 void generate_values(device_queue *queue, void *values, unsigned value_bytes, size_t count);
 
 END_C

@@ -6,6 +6,7 @@
 #include "device/kernel.h"
 #include "prng/java.h"
 #include "prng/permutation.h"
+#include "prng/words.h"
 #include <math.h>
 #include <string.h>
 
@@ -13,11 +14,15 @@ enum { THREADS = 256, ZIPF_RANKS = 1000 * 1000 };
 
 typedef struct {
     void *keys;
+    size_t first, end; /* of those that are stored */
     input_recipe recipe;
-    unsigned bits; /* of a key */
+    unsigned bits;          /* of a key */
+    unsigned mantissa_bits; /* for an integer, those of a float of its width */
+    unsigned dropped_bits;  /* the low bits that a pattern loses, so that it keeps its shape in a narrow key */
     bool is_float, is_signed;
     unsigned index_bits;
     uint64_t root, power; /* of the count: its square root, and the largest power of two not above it */
+    double zipf_high;     /* the fourth root of the last rank + 0.5 */
     java_jump java_stride;
 } generate_args;
 
@@ -26,10 +31,15 @@ typedef struct {
     uint64_t java;
 } lane_state;
 
-DEVICE uint64_t next_word(lane_state *lane, const generate_args *args)
+DEVICE uint64_t next_bits(lane_state *lane, unsigned bits)
 {
     const uint64_t first = taus_next(&lane->taus);
-    return args->bits == 32 ? first : first << 32 | taus_next(&lane->taus);
+    return bits == 64 ? first << 32 | taus_next(&lane->taus) : first & UINT32_MAX >> (32 - bits);
+}
+
+DEVICE uint64_t next_word(lane_state *lane, const generate_args *args)
+{
+    return next_bits(lane, args->bits);
 }
 
 DEVICE uint64_t sign_bit(const generate_args *args)
@@ -39,7 +49,7 @@ DEVICE uint64_t sign_bit(const generate_args *args)
 
 DEVICE uint64_t infinity_bits(const generate_args *args)
 {
-    return args->bits == 32 ? 0x7F800000U : 0x7FF0000000000000U;
+    return sign_bit(args) - ((uint64_t)1 << args->mantissa_bits);
 }
 
 DEVICE bool is_finite(uint64_t word, const generate_args *args)
@@ -52,6 +62,18 @@ DEVICE uint64_t key_from_bits(uint64_t word, const generate_args *args)
     return is_finite(word, args) ? word : word ^ sign_bit(args) / 2;
 }
 
+/* The 16-bit float next to an f32, towards zero. So it is never infinite, and what is below 1 stays so. */
+DEVICE uint64_t truncate_to_16_bits(uint32_t single, const generate_args *args)
+{
+    const int bias = (1 << (14 - args->mantissa_bits)) - 1, exponent = (int)(single >> 23 & 0xFF) - 127 + bias;
+    const int shift = 23 - (int)args->mantissa_bits + GREATER(1 - exponent, 0); /* a denormal moves further */
+    const bool vanishes = shift >= 32 || (single & INT32_MAX) == 0;
+    const uint32_t significand = vanishes ? 0 : ((single & 0x7FFFFF) | 0x800000) >> shift;
+    /* The significand's leading one, which a denormal lacks, adds 1 to the exponent. */
+    const uint64_t magnitude = ((uint64_t)GREATER(exponent - 1, 0) << args->mantissa_bits) + significand;
+    return single >> 31 << 15 | LESSER(magnitude, infinity_bits(args) - 1);
+}
+
 DEVICE uint64_t key_from_real(double real, const generate_args *args)
 {
     const float single = (float)real;
@@ -59,12 +81,17 @@ DEVICE uint64_t key_from_real(double real, const generate_args *args)
     uint64_t wide;
     memcpy(&narrow, &single, sizeof narrow);
     memcpy(&wide, &real, sizeof wide);
-    return args->bits == 32 ? narrow : wide;
+    return args->bits == 64 ? wide : args->bits == 32 ? narrow : truncate_to_16_bits(narrow, args);
 }
 
 DEVICE uint64_t key_from_number(uint64_t number, const generate_args *args)
 {
     return args->is_float ? key_from_real((double)number, args) : number;
+}
+
+DEVICE uint64_t key_from_pattern(uint64_t number, const generate_args *args)
+{
+    return key_from_number(number >> args->dropped_bits, args);
 }
 
 DEVICE uint64_t entropy_key(lane_state *lane, const generate_args *args)
@@ -77,35 +104,36 @@ DEVICE uint64_t entropy_key(lane_state *lane, const generate_args *args)
 
 DEVICE uint64_t unit_key(lane_state *lane, const generate_args *args)
 {
-    const uint64_t word = next_word(lane, args);
-    return key_from_real(args->bits == 32 ? (double)(word >> 8) * 0x1p-24 : (double)(word >> 11) * 0x1p-53, args);
+    const uint64_t word = next_bits(lane, GREATER(args->bits, 32));
+    return key_from_real(args->bits <= 32 ? (double)(word >> 8) * 0x1p-24 : (double)(word >> 11) * 0x1p-53, args);
 }
 
 DEVICE uint64_t gaussian_key(lane_state *lane, const generate_args *args)
 {
+    const unsigned bits = args->is_float ? GREATER(args->bits, 32) : args->bits;
     uint64_t quarters = 0, remainders = 0;
     for (int i = 0; i < 4; i++) {
-        const uint64_t word = next_word(lane, args);
+        const uint64_t word = next_bits(lane, bits);
         quarters += word / 4;
         remainders += word % 4;
     }
-    const uint64_t mean = quarters + remainders / 4, centred = mean - sign_bit(args);
+    const uint64_t mean = quarters + remainders / 4, centred = mean - ((uint64_t)1 << (bits - 1));
     if (args->is_float)
-        return key_from_real((double)(int64_t)centred * (args->bits == 32 ? 0x1p-31 : 0x1p-63), args);
+        return key_from_real((double)(int64_t)centred * (bits == 32 ? 0x1p-31 : 0x1p-63), args);
     return args->is_signed ? centred : mean;
 }
 
-DEVICE double fourth_root(double x)
+HOST_DEVICE double fourth_root(double x)
 {
     return sqrt(sqrt(x));
 }
 
 /* Rejection-inversion (Hoermann and Derflinger, 1996). The fourth root of a density x^-0.75 is uniform; rank k owns
  * k - 0.5 to k + 0.5, and gives back what that holds beyond k^-0.75. Past rank 256 that is under one in a million. */
-DEVICE uint64_t zipf_rank(lane_state *lane)
+DEVICE uint64_t zipf_rank(lane_state *lane, double high)
 {
     enum { EXACT_RANKS = 256, TRIES = 8 };
-    const double low = 0.8408964152537145, high = 31.622780554530127; /* of 0.5 and ZIPF_RANKS + 0.5 */
+    const double low = 0.8408964152537145; /* of 0.5 */
     uint32_t rank = 1;
     for (int i = 0; i < TRIES; i++) {
         const double y = low + (high - low) * ((taus_next(&lane->taus) + 0.5) * 0x1p-32);
@@ -116,7 +144,7 @@ DEVICE uint64_t zipf_rank(lane_state *lane)
     return rank;
 }
 
-/* The numbers below 2^30 are finite as floats, so walking on to the next finite one keeps the keys distinct. */
+/* The numbers below K are finite as floats, so walking on to the next finite one keeps the keys distinct. */
 DEVICE uint64_t few_key(lane_state *lane, const generate_args *args)
 {
     uint64_t key = multiply_high(taus_next(&lane->taus), args->recipe.dist.parameter);
@@ -173,30 +201,22 @@ DEVICE uint64_t next_key(lane_state *lane, uint64_t i, const generate_args *args
         return key;
     }
     case DIST_ENTROPY: return entropy_key(lane, args);
-    case DIST_SORTED: return key_from_number(i + 1, args);
-    case DIST_REVERSED: return key_from_number(recipe->count - i, args);
+    case DIST_SORTED: return key_from_pattern(i + 1, args);
+    case DIST_REVERSED: return key_from_pattern(recipe->count - i, args);
     case DIST_EQUAL: return key_from_number(42, args);
     case DIST_BITS: return key_from_number(next_word(lane, args) & UINT64_MAX >> (64 - recipe->dist.parameter), args);
     case DIST_UNIT: return unit_key(lane, args);
     case DIST_GAUSSIAN: return gaussian_key(lane, args);
-    case DIST_ZIPF: return key_from_number(zipf_rank(lane), args);
+    case DIST_ZIPF: return key_from_number(zipf_rank(lane, args->zipf_high), args);
     case DIST_FEW: return few_key(lane, args);
-    case DIST_ROOT_DUP: return key_from_number(i % args->root, args);
-    case DIST_TWO_DUP: return key_from_number(power_pattern(i, 1, args), args);
-    case DIST_EIGHT_DUP: return key_from_number(power_pattern(i, 3, args), args);
-    case DIST_ALMOST_SORTED: return key_from_number(almost_sorted_number(i, args), args);
-    case DIST_PERMUTATION: return key_from_number(permute(i, recipe->count, args->index_bits, recipe->seed), args);
+    case DIST_ROOT_DUP: return key_from_pattern(i % args->root, args);
+    case DIST_TWO_DUP: return key_from_pattern(power_pattern(i, 1, args), args);
+    case DIST_EIGHT_DUP: return key_from_pattern(power_pattern(i, 3, args), args);
+    case DIST_ALMOST_SORTED: return key_from_pattern(almost_sorted_number(i, args), args);
+    case DIST_PERMUTATION: return key_from_pattern(permute(i, recipe->count, args->index_bits, recipe->seed), args);
     case DIST_SPECIAL: return special_key(lane, args);
     default: return key_from_bits(next_word(lane, args), args);
     }
-}
-
-DEVICE void store_item(void *items, size_t i, unsigned bits, uint64_t item)
-{
-    if (bits == 32)
-        ((uint32_t *)items)[i] = (uint32_t)item;
-    else
-        ((uint64_t *)items)[i] = item;
 }
 
 KERNEL(generate, THREADS, 1, generate_args, no_shared)
@@ -205,35 +225,44 @@ KERNEL(generate, THREADS, 1, generate_args, no_shared)
     const distribution_kind kind = args.recipe.dist.kind;
     lane_state lane = {kind == DIST_TAUS28 ? taus_seed_linear(seed, index) : taus_seed(seed, index),
                        kind == DIST_JAVA ? java_state_at(seed, index) : 0};
-    for (size_t i = index; i < args.recipe.count; i += TAUS_LANES)
-        store_item(args.keys, i, args.bits, next_key(&lane, i, &args));
+    for (size_t i = index; i < args.end; i += TAUS_LANES) {
+        const uint64_t key = next_key(&lane, i, &args);
+        if (i >= args.first)
+            store_word(args.keys, i - args.first, args.bits / 8, key);
+    }
 }
 
 typedef struct {
     void *values;
-    unsigned bits;
+    unsigned bytes;
     size_t count;
 } number_args;
 
 KERNEL(number_values, THREADS, 1, number_args, no_shared)
 {
     for (size_t i = block_index() * THREADS + thread_index(); i < args.count; i += TAUS_LANES)
-        store_item(args.values, i, args.bits, i);
+        store_word(args.values, i, args.bytes, i);
+}
+
+/* Its items are bytes. */
+KERNEL(random_values, THREADS, 1, number_args, no_shared)
+{
+    for (size_t i = block_index() * THREADS + thread_index(); i < args.count; i += TAUS_LANES)
+        store_word(args.values, i, 1, mix_64(i + 1));
 }
 
 typedef struct {
     void *to;
     const void *from;
     input_recipe recipe;
-    unsigned bits, index_bits;
+    unsigned bytes, index_bits;
 } shuffle_args;
 
 KERNEL(gather_shuffled, THREADS, 1, shuffle_args, no_shared)
 {
     for (size_t i = block_index() * THREADS + thread_index(); i < args.recipe.count; i += TAUS_LANES) {
         const size_t at = permute(i, args.recipe.count, args.index_bits, args.recipe.seed);
-        store_item(args.to, i, args.bits,
-                   args.bits == 32 ? ((const uint32_t *)args.from)[at] : ((const uint64_t *)args.from)[at]);
+        store_word(args.to, i, args.bytes, load_word(args.from, at, args.bytes));
     }
 }
 
@@ -242,29 +271,63 @@ static device_grid lane_grid(size_t count)
     return grid_of(divide_up(LESSER(count, (size_t)TAUS_LANES), THREADS), GRID_EXACT);
 }
 
+/* The numbers below 2 to this power are in the type's range. Patterns wrap round in a 32-bit integer instead. */
+static unsigned range_bits(gpusort_type type)
+{
+    const unsigned bits = 8 * gpusort_key_bytes(type);
+    return bits >= 32 || type == GPUSORT_BF16 ? 63 : bits - type_is_signed(type);
+}
+
+/* A bound on the numbers of the recipe's pattern. */
+static uint64_t pattern_limit(const generate_args *args)
+{
+    switch (args->recipe.dist.kind) {
+    case DIST_ROOT_DUP: return args->root;
+    case DIST_TWO_DUP:
+    case DIST_EIGHT_DUP: return args->power;
+    case DIST_PERMUTATION: return args->recipe.count;
+    default: return args->recipe.count + 1;
+    }
+}
+
+void generate_key_slice(device_queue *queue, void *keys, input_recipe recipe, size_t first, size_t count)
+{
+    const unsigned bits = 8 * gpusort_key_bytes(recipe.type), range = range_bits(recipe.type);
+    const unsigned usual_mantissa_bits = bits == 8 ? 3 : bits == 16 ? 10 : bits == 32 ? 23 : 52;
+    generate_args args = {keys,
+                          first,
+                          first + count,
+                          recipe,
+                          bits,
+                          type_is_float(recipe.type) ? type_mantissa_bits(recipe.type) : usual_mantissa_bits,
+                          0,
+                          type_is_float(recipe.type),
+                          type_is_signed(recipe.type),
+                          index_bits(recipe.count),
+                          (uint64_t)sqrt((double)recipe.count),
+                          (uint64_t)1 << (index_bits(recipe.count + 1) - 1),
+                          fourth_root((double)LESSER(((uint64_t)1 << range) - 1, (uint64_t)ZIPF_RANKS) + 0.5),
+                          java_jump_by(TAUS_LANES)};
+    args.dropped_bits = GREATER(index_bits(pattern_limit(&args)), range) - range;
+    launch_generate(queue, lane_grid(count ? args.end : 0), args);
+}
+
 void generate_keys(device_queue *queue, void *keys, input_recipe recipe)
 {
-    const generate_args args = {keys,
-                                recipe,
-                                8 * gpusort_key_bytes(recipe.type),
-                                type_is_float(recipe.type),
-                                type_is_signed(recipe.type),
-                                index_bits(recipe.count),
-                                (uint64_t)sqrt((double)recipe.count),
-                                (uint64_t)1 << (index_bits(recipe.count + 1) - 1),
-                                java_jump_by(TAUS_LANES)};
-    launch_generate(queue, lane_grid(recipe.count), args);
+    generate_key_slice(queue, keys, recipe, 0, recipe.count);
 }
 
 void generate_values(device_queue *queue, void *values, unsigned value_bytes, size_t count)
 {
-    const number_args args = {values, 8 * value_bytes, count};
-    if (value_bytes)
-        launch_number_values(queue, lane_grid(count), args);
+    const number_args numbers = {values, value_bytes, count}, bytes = {values, 1, count * value_bytes};
+    if (values_are_positions(value_bytes))
+        launch_number_values(queue, lane_grid(count), numbers);
+    else if (value_bytes)
+        launch_random_values(queue, lane_grid(bytes.count), bytes);
 }
 
 void shuffle_keys(device_queue *queue, void *to, const void *from, input_recipe recipe)
 {
-    const shuffle_args args = {to, from, recipe, 8 * gpusort_key_bytes(recipe.type), index_bits(recipe.count)};
+    const shuffle_args args = {to, from, recipe, gpusort_key_bytes(recipe.type), index_bits(recipe.count)};
     launch_gather_shuffled(queue, lane_grid(recipe.count), args);
 }

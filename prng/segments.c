@@ -8,6 +8,7 @@ const generator_name segment_names[SEGMENT_KINDS + 1] = {
     [SEGMENTS_FIXED] = {"fixed", "L", UINT32_MAX, "L keys each"},
     [SEGMENTS_UNIFORM] = {"uniform", "M", UINT32_MAX, "lengths uniform from 0 to M"},
     [SEGMENTS_LOGNORMAL] = {"lognormal", "C", 1 << 30, "C segments with log-normal lengths"},
+    [SEGMENTS_ROWS] = {"rows", "L", UINT32_MAX, "L keys each, with no offsets; indices count within the row"},
 };
 
 /* A lane that no key comes from. */

@@ -3,7 +3,14 @@
 
 #include "prng/distribution.h"
 
-typedef enum { SEGMENTS_NONE, SEGMENTS_FIXED, SEGMENTS_UNIFORM, SEGMENTS_LOGNORMAL, SEGMENT_KINDS } segment_kind;
+typedef enum {
+    SEGMENTS_NONE,
+    SEGMENTS_FIXED,
+    SEGMENTS_UNIFORM,
+    SEGMENTS_LOGNORMAL,
+    SEGMENTS_ROWS, /* has no offsets, so it is not for the calls below */
+    SEGMENT_KINDS
+} segment_kind;
 
 typedef struct {
     segment_kind kind;

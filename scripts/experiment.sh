@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# make experiment: repeats the published experiment NAME, up to 2^SIZE keys. docs/experiments.md describes each.
+# make experiment: runs the experiment NAME, up to 2^SIZE keys. docs/experiments.md describes each.
 source "$(dirname "$0")/common.sh"
 name=${NAME:-}
 read_size 28
 read_plugins
-[[ $name =~ ^(shader-onesweep|jocl|gridwise|onesweep-paper)$ ]] ||
-    fail "NAME=$name: choose shader-onesweep, jocl, gridwise or onesweep-paper"
+[[ $name =~ ^(shader-onesweep|jocl|gridwise|onesweep-paper|library-jobs)$ ]] ||
+    fail "NAME=$name: choose shader-onesweep, jocl, gridwise, onesweep-paper or library-jobs"
 out=${OUT:-$BUILD/experiments/$name}
 make_out "$out"
 choose_program 16 15
@@ -53,6 +53,25 @@ onesweep-paper() {
     bench "${grid[@]}" --n "$(sizes "$smallest" "$size")"
     bench "${grid[@]}" --n "2^$size" --dist entropy:2,entropy:3,entropy:4,entropy:5
     plots draw "$out"
+}
+
+library-jobs() {
+    local smallest shapes=rows:32 length
+    smallest=$(min "$size" 24)
+    local grid=(--algo auto,baselines --no-passes) large=(--n "$(sizes "$smallest" "$size")")
+    [ "$back_end" = gpu ] || grid+=(--samples 1)
+    say "Argsort, and kept input"
+    bench "${grid[@]}" "${large[@]}" --values none,u32,index32 --buffers double,kept
+    say "Narrow keys"
+    bench "${grid[@]}" "${large[@]}" --type u8,u16,f16,bf16 --values none,index32
+    say "Rows"
+    for length in 100 256 1000 4096 12000 32000 50257 152000; do
+        ((length >= 1 << smallest)) || shapes+=,rows:$length
+    done
+    bench "${grid[@]}" --n "2^$smallest" --type f32,bf16 --dist gaussian --order desc --values index64 --keep-input \
+        --segments "$shapes"
+    plots draw "$out"
+    plots summary "$out"
 }
 
 "$name"

@@ -165,6 +165,35 @@ static bool add_segments(axes *grid, char *item, message *error)
     return true;
 }
 
+static bool add_values(axes *grid, char *item, message *error)
+{
+    static const payload named[VALUE_KINDS] = {
+        [VALUES_U32] = {4, 0}, [VALUES_U64] = {8, 0}, [VALUES_INDEX32] = {0, 4}, [VALUES_INDEX64] = {0, 8}};
+    unsigned kind;
+    uint32_t bytes = 0;
+    if (!parse_generator(item, value_names, &kind, &bytes, error))
+        return false;
+    const payload values = kind == VALUES_BYTES ? (payload){bytes, 0} : named[kind];
+    ADD_ONCE(grid->values, values);
+    return true;
+}
+
+static bool add_capacity(axes *grid, char *item, message *error)
+{
+    enum { LARGEST = 256 }; /* times the largest count, it is still a count that a job may have */
+    uint64_t number = 0;
+    char *last = item + strlen(item) - 1;
+    if (strcasecmp(item, "none") != 0) {
+        const bool is_multiple = tolower((unsigned char)*last) == 'x';
+        *last = '\0';
+        if (!is_multiple || !parse_number(item, LARGEST, &number) || number == 0)
+            return set_error(error, "write none, or a multiple of --n from 1x to %dx", LARGEST);
+    }
+    const unsigned capacity = (unsigned)number;
+    ADD_ONCE(grid->capacities, capacity);
+    return true;
+}
+
 static bool add_counts(axes *grid, char *item, message *error)
 {
     const uint64_t largest = (uint64_t)1 << LARGEST_EXPONENT;
@@ -212,7 +241,8 @@ static bool add_item(axes *grid, const char *option, char *item, message *error)
         choice_list *list;
         const char *const *names;
     } choices[] = {{"type", &grid->types, type_names},
-                   {"values", &grid->values, value_names},
+                   {"buffers", &grid->buffers, buffer_names},
+                   {"offset-type", &grid->offset_types, offset_type_names},
                    {"order", &grid->orders, order_names},
                    {"nans", &grid->nans, nan_names},
                    {"result", &grid->results, result_names}};
@@ -221,6 +251,10 @@ static bool add_item(axes *grid, const char *option, char *item, message *error)
             return add_choice(choices[i].list, choices[i].names, item, error);
     if (strcmp(option, "algo") == 0 || strcmp(option, "baseline") == 0)
         return add_algorithm(grid, item, error);
+    if (strcmp(option, "values") == 0)
+        return add_values(grid, item, error);
+    if (strcmp(option, "capacity") == 0)
+        return add_capacity(grid, item, error);
     if (strcmp(option, "dist") == 0)
         return add_distribution(grid, item, error);
     if (strcmp(option, "segments") == 0)
@@ -252,11 +286,34 @@ bool parse_axis(axes *grid, const char *option, const char *text, message *error
     return (any && fine) || set_error(error, "--%s '%.80s': %s", option, text, cause.text);
 }
 
+/* The lists whose product is the cases. */
+#define EACH_CASE_LIST(apply)                                                                                     \
+    apply(types), apply(values), apply(orders), apply(nans), apply(results), apply(buffers), apply(offset_types), \
+        apply(capacities), apply(bits), apply(dists), apply(segments), apply(inputs)
+#define COUNT_OF(list) grid->list.count
+#define ITEMS_OF(list) grid->list.items
+
+double count_cases(const axes *grid)
+{
+    const size_t lengths[] = {EACH_CASE_LIST(COUNT_OF)};
+    double cases = 1;
+    for (size_t i = 0; i < LENGTH_OF(lengths); i++)
+        cases *= (double)GREATER(lengths[i], 1);
+    return cases;
+}
+
+bool names_cases(const axes *grid)
+{
+    const size_t lengths[] = {EACH_CASE_LIST(COUNT_OF), grid->counts.count};
+    size_t listed = 0;
+    for (size_t i = 0; i < LENGTH_OF(lengths); i++)
+        listed += lengths[i];
+    return listed > 0;
+}
+
 void free_axes(axes *grid)
 {
-    void *lists[] = {grid->algorithms.items, grid->types.items,    grid->values.items, grid->orders.items,
-                     grid->results.items,    grid->bits.items,     grid->dists.items,  grid->counts.items,
-                     grid->seeds.items,      grid->segments.items, grid->nans.items,   grid->inputs.items};
+    void *lists[] = {EACH_CASE_LIST(ITEMS_OF), grid->algorithms.items, grid->counts.items, grid->seeds.items};
     for (size_t i = 0; i < LENGTH_OF(lists); i++)
         free(lists[i]);
     *grid = (axes){0};

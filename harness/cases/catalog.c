@@ -5,7 +5,7 @@
 #include "harness/cases/plugin.h"
 #include <strings.h>
 
-static const char *const group_names[] = {"default", "plugins"};
+static const char *const group_names[] = {"default", "plugins", "baselines"};
 
 static bool has_yielded(const gpusort_algorithm *baseline)
 {

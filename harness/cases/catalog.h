@@ -4,7 +4,7 @@
 #include "algorithms/gpusort_plugin.h"
 
 /* Words for several algorithms, each of which then runs only up to its bench_limit. */
-enum { GROUP_DEFAULT = 1, GROUP_PLUGINS = 2 };
+enum { GROUP_DEFAULT = 1, GROUP_PLUGINS = 2, GROUP_BASELINES = 4 };
 
 /* NULL past the last. */
 const gpusort_algorithm *catalog_at(size_t index);

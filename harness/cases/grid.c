@@ -33,7 +33,8 @@ static void say_skipped(expansion *state, const char *what, const char *reason)
 bool is_asked_for(const axes *grid, const gpusort_algorithm *algorithm)
 {
     const unsigned groups = grid->algorithms.count || grid->groups ? grid->groups : GROUP_DEFAULT;
-    const unsigned own = (algorithm->bench_limit ? GROUP_DEFAULT : 0) | (plugin_of(algorithm) ? GROUP_PLUGINS : 0);
+    const unsigned own = (algorithm->bench_limit ? GROUP_DEFAULT : 0) | (plugin_of(algorithm) ? GROUP_PLUGINS : 0) |
+                         (algorithm->flags & GPUSORT_BASELINE ? GROUP_BASELINES : 0);
     return (groups & own) || lists_algorithm(&grid->algorithms, algorithm);
 }
 
@@ -61,7 +62,7 @@ static bool takes_part(expansion *state, const sort_case *spec, const gpusort_al
     const bool named = lists_algorithm(&state->grid->algorithms, algorithm);
     if (!named && spec->count > algorithm->bench_limit)
         return false;
-    const gpusort_job job = job_of(spec, algorithm);
+    const gpusort_job job = offered_job(spec, algorithm);
     if (!named && !baseline_suits_segments(algorithm, &job))
         return false;
     const char *refusal = algorithm_refusal(spec, algorithm);
@@ -97,9 +98,11 @@ static void add_edge_sizes(expansion *state, sort_case spec)
         add_cell(state, spec, for_all[i], NULL);
     const gpusort_algorithm *algorithm;
     for (size_t i = 0; !case_refusal(&spec) && (algorithm = candidate(state, i)); i++) {
-        const gpusort_job job = job_of(&spec, algorithm);
+        if (!algorithm->threshold || algorithm_refusal(&spec, algorithm))
+            continue;
+        const gpusort_job job = offered_job(&spec, algorithm);
         size_t threshold;
-        for (unsigned j = 0; algorithm->threshold && (threshold = algorithm->threshold(&job, j)); j++)
+        for (unsigned j = 0; (threshold = algorithm->threshold(&job, j)); j++)
             for (size_t count = threshold - 1; count <= threshold + 1; count++)
                 add_cell(state, spec, count, algorithm);
     }
@@ -120,36 +123,45 @@ static bool case_at(const axes *grid, size_t index, sort_case *spec)
 {
     *spec = (sort_case){.shuffled = grid->shuffled, .offsets = grid->offsets.path ? &grid->offsets : NULL};
     spec->result = (gpusort_buffer)PICK(grid->results, &index, GPUSORT_ANY);
+    spec->capacity = PICK(grid->capacities, &index, 0);
+    spec->buffers = (buffer_form)PICK(grid->buffers, &index, BUFFERS_DOUBLE);
+    spec->offset_type = (offset_form)PICK(grid->offset_types, &index, OFFSETS_U64);
     spec->segments = PICK(grid->segments, &index, ((segment_shape){SEGMENTS_NONE, 0}));
     spec->dist = PICK(grid->dists, &index, ((distribution){DIST_UNIFORM, 0}));
     spec->bits = PICK(grid->bits, &index, ((bit_range){0, WHOLE_KEY}));
     spec->nans = (gpusort_nans)PICK(grid->nans, &index, GPUSORT_NANS_SIGN);
     spec->descending = PICK(grid->orders, &index, 0);
-    spec->value_bytes = 4 * PICK(grid->values, &index, 0);
+    const payload values = PICK(grid->values, &index, ((payload){0, 0}));
+    spec->value_bytes = values.value_bytes;
+    spec->index_bytes = values.index_bytes;
     spec->input = grid->inputs.count ? &grid->inputs.items[next_digit(&index, grid->inputs.count)] : NULL;
     spec->type = (gpusort_type)PICK(grid->types, &index, spec->input ? spec->input->type : GPUSORT_U32);
     spec->count = spec->input ? spec->input->count : 0;
+    if (spec->input && spec->input->row_length)
+        spec->segments = (segment_shape){SEGMENTS_ROWS, (uint32_t)spec->input->row_length};
     return index == 0;
 }
 
-/* Integer keys have no NaNs, so all values of --nans are one case. Returns false for those after the first. */
-static bool merge_nan_orders(const axes *grid, sort_case *spec)
+/* Integer keys have no NaNs, so all values of --nans are one case, and so are those of --offset-type where there are no
+ * offsets. Returns false for those after the first. */
+static bool merge_idle_axes(const axes *grid, sort_case *spec)
 {
-    if (type_is_float(spec->type) || grid->nans.count == 0)
-        return true;
-    const bool is_first = spec->nans == grid->nans.items[0];
-    spec->nans = GPUSORT_NANS_SIGN;
+    bool is_first = true;
+    if (!type_is_float(spec->type) && grid->nans.count) {
+        is_first = spec->nans == grid->nans.items[0];
+        spec->nans = GPUSORT_NANS_SIGN;
+    }
+    if (!has_offsets(spec) && grid->offset_types.count) {
+        is_first &= spec->offset_type == grid->offset_types.items[0];
+        spec->offset_type = OFFSETS_U64;
+    }
     return is_first;
 }
 
 bool check_grid_size(const axes *grid, message *error)
 {
-    const size_t lengths[] = {grid->results.count, grid->segments.count, grid->dists.count,
-                              grid->bits.count,    grid->orders.count,   grid->values.count,
-                              grid->types.count,   grid->nans.count,     grid->inputs.count};
-    double cells = grid->counts.count ? (double)grid->counts.count : grid->inputs.count ? 1 : USUAL_SIZES;
-    for (size_t i = 0; i < LENGTH_OF(lengths); i++)
-        cells *= (double)GREATER(lengths[i], 1);
+    const size_t sizes = grid->counts.count ? grid->counts.count : grid->inputs.count ? 1 : USUAL_SIZES;
+    const double cells = count_cases(grid) * (double)sizes;
     return cells <= MOST_CELLS ||
            set_error(error, "the lists span about %.0f cells, and a run takes %d; split them over several runs", cells,
                      MOST_CELLS);
@@ -160,7 +172,7 @@ void expand_grid(cell_list *cells, const axes *grid, bool quiet)
     expansion state = {.cells = cells, .grid = grid, .candidates = candidates_of(grid), .quiet = quiet};
     sort_case spec;
     for (size_t index = 0; case_at(grid, index, &spec); index++) {
-        if (!merge_nan_orders(grid, &spec))
+        if (!merge_idle_axes(grid, &spec))
             continue;
         for (size_t i = 0; i < grid->counts.count; i++)
             add_cell(&state, spec, grid->counts.items[i], NULL);
@@ -205,7 +217,7 @@ sort_case single_case(const axes *grid)
         grid->seeds.count > 1)
         die(EXIT_BAD_INPUT, "only bench and check take lists; give one value for each option");
     case_at(grid, 0, &spec);
-    merge_nan_orders(grid, &spec);
+    merge_idle_axes(grid, &spec);
     spec.count = grid->counts.count ? grid->counts.items[0] : spec.count;
     if (case_refusal(&spec))
         die(EXIT_BAD_INPUT, "%s: %s", case_label(&spec).text, case_refusal(&spec));

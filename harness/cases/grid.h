@@ -7,6 +7,7 @@ typedef struct {
     sort_case spec;
     algorithm_list algorithms;
     bool is_optional; /* nobody asked for this size, so it may be left out if it is too large */
+    bool brings_keys; /* the caller puts the keys in the fixture, for one sort, so it holds no copy of the file */
 } grid_cell;
 
 typedef LIST(grid_cell) cell_list;

@@ -24,16 +24,20 @@ const char usage_text[] =
     "\n"
     "Axes take comma-separated lists in bench and check:\n"
     "  --algo NAME       default: the main ones that apply, and the plug-ins' sorts\n"
-    "  --type TYPE       u32 (default), i32, f32, u64, i64, f64\n"
-    "  --values TYPE     none (default), u32, u64; value i is i\n"
+    "  --type TYPE       u32 (default), i32, f32, u64, i64, f64, u8, i8, u16, i16, f16, bf16\n"
+    "  --values KIND     none (default), u32, u64, bytes:W; index32, index64 for an argsort\n"
     "  --order ORDER     asc (default), desc\n"
     "  --nans WHERE      last, first, sign (CUB's order); default: last in sort, else sign\n"
     "  --n SIZE          1000, 2^20, 2^20+1, 2^15..2^28 (default; less on the emulator)\n"
     "  --dist NAME       default: uniform\n"
     "  --input FILE      keys from a .npy, SOSD or raw file instead; may be repeated\n"
     "  --shuffle         permute the file's keys\n"
-    "  --segments SHAPE  none (default), fixed:L, uniform:M, lognormal:C\n"
+    "  --segments SHAPE  none (default), rows:L, fixed:L, uniform:M, lognormal:C\n"
     "  --offsets FILE    segments from a file instead; its last offset is the default size\n"
+    "  --offset-type T   u64 (default), u32; u64-ends, u32-ends for starts and ends apart\n"
+    "  --buffers FORM    double (default), single, kept (the input is only read), no-keys\n"
+    "  --keep-input      short for --buffers kept\n"
+    "  --capacity Fx     the count is on the device, in buffers F times as long; default: none\n"
     "  --seed SEED       0 to 2^32-1; default 1; sample k uses SEED + k\n"
     "  --bits BEGIN:END  default: the whole key\n"
     "  --result BUFFER   any (default), first, second\n"
@@ -99,6 +103,10 @@ static const option_rule rules[] = {
     {"bits", IN_GRIDS | IN_SORT, .kind = OPTION_AXIS},
     {"result", IN_GRIDS | IN_SORT, .kind = OPTION_AXIS},
     {"segments", IN_GRIDS | IN_SORT, .kind = OPTION_AXIS},
+    {"offset-type", IN_GRIDS, .kind = OPTION_AXIS},
+    {"buffers", IN_GRIDS, .kind = OPTION_AXIS},
+    {"keep-input", IN_GRIDS, OPTION_FLAG, FIELD(keep_input)},
+    {"capacity", IN_GRIDS, .kind = OPTION_AXIS},
     {"input", IN_GRIDS | IN_GEN, OPTION_WORDS, FIELD(inputs)},
     {"shuffle", IN_GRIDS | IN_GEN, OPTION_FLAG, FIELD(grid.shuffled)},
     {"index-out", IN_SORT, OPTION_PATH, FIELD(index_out)},
@@ -210,6 +218,10 @@ static bool check_combinations(const options *parsed, const command_line *line, 
         return set_error(error, "the keys come from a file, so leave out --dist and give at most one --type");
     if (parsed->offsets && grid->segments.count)
         return set_error(error, "--offsets and --segments both give segments; leave one out");
+    if (parsed->keep_input && grid->buffers.count)
+        return set_error(error, "--keep-input is short for --buffers kept; leave it out, and list kept if you want it");
+    if (grid->offset_types.count && !parsed->offsets && !grid->segments.count)
+        return set_error(error, "--offset-type needs --segments or --offsets");
     if (parsed->max_count && (grid->counts.count || parsed->inputs.count || parsed->offsets))
         return set_error(error,
                          "--max-n limits the sizes that check chooses, and --n or a file gives them; leave it out");
@@ -280,7 +292,9 @@ static bool apply_line(options *parsed, const command_line *line, message *error
         parsed->out = words[files];
     if (files == 2)
         APPEND(parsed->inputs, words[1]);
-    return check_combinations(parsed, line, error) && check_grid_size(&parsed->grid, error);
+    return check_combinations(parsed, line, error) &&
+           (!parsed->keep_input || parse_axis(&parsed->grid, "buffers", "kept", error)) &&
+           check_grid_size(&parsed->grid, error);
 }
 
 bool parse_options(options *parsed, int argc, char **argv, message *error)

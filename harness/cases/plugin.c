@@ -17,7 +17,9 @@
 #include <sys/stat.h>
 
 enum { LONGEST_NAME = 64, MOST_THRESHOLDS = 64 };
-static const unsigned open_flags = GPUSORT_UNSTABLE | GPUSORT_SEGMENTS | GPUSORT_ONLY_SEGMENTS | GPUSORT_NAN_ORDER;
+static const unsigned open_flags = GPUSORT_UNSTABLE | GPUSORT_SEGMENTS | GPUSORT_ONLY_SEGMENTS | GPUSORT_NAN_ORDER |
+                                   GPUSORT_NARROW_KEYS | GPUSORT_KEEPS_INPUT | GPUSORT_INDICES | GPUSORT_ROWS |
+                                   GPUSORT_SEGMENT_ENDS | GPUSORT_DEVICE_COUNT;
 
 /* The program sees `guarded`, whose methods call those of `own`. */
 typedef struct {
@@ -77,6 +79,9 @@ static int guarded_call(const gpusort_job *job, int *result)
         return !set_error(&failure, "it returned error %d, %s", code, device_error_text(code));
     if (holder != 0 && holder != 1)
         return !set_error(&failure, "it set *result to %d; set it to 0 or 1, the buffer that holds the output", holder);
+    if (holder == 1 && !job->keys[1])
+        return !set_error(&failure,
+                          "it set *result to 1, and the job has no second buffer; put the output in the first");
     *result = holder;
     return 0;
 }
@@ -120,8 +125,8 @@ static bool add_sort(const gpusort_algorithm *own, message *error)
                          own->sort ? "scratch_bytes" : "sort", own->name);
     if (own->flags & ~open_flags)
         return set_error(error,
-                         "%s has the flags %u; use only GPUSORT_UNSTABLE, GPUSORT_SEGMENTS, GPUSORT_ONLY_SEGMENTS and "
-                         "GPUSORT_NAN_ORDER",
+                         "%s has the flags %u; use only those of gpusort_plugin.h, and neither GPUSORT_COPIES nor "
+                         "GPUSORT_BASELINE",
                          own->name, own->flags);
     guarded_ref added = resize(NULL, 1, sizeof *added);
     *added = (guarded_sort){{own->name, own->summary ? own->summary : "", own->flags,

@@ -1,4 +1,5 @@
 /* sortbench bench: verifies and times each cell of the grid, prints the table and writes the result files. */
+#include "harness/cases/input_files.h"
 #include "harness/commands/commands.h"
 #include "harness/measure/summary.h"
 #include "harness/measure/timing.h"
@@ -105,6 +106,16 @@ static int bench_cells(gpu *device, const options *given, results *files, const 
     return so_far.any_wrong ? EXIT_WRONG_OR_FAILED : EXIT_SUCCESS;
 }
 
+/* A file that is too large is refused before it is read. */
+static void read_files_that_fit(gpu *device, axes *grid)
+{
+    cell_list cells = {0};
+    expand_grid(&cells, grid, true);
+    require_memory(device, &cells);
+    free_cells(&cells);
+    digest_input_files(grid);
+}
+
 int run_bench(options *given)
 {
     if (given->grid.seeds.count > 1)
@@ -116,6 +127,8 @@ int run_bench(options *given)
     message error;
     if (given->grid.counts.count == 0 && given->grid.inputs.count == 0)
         parse_axis(&given->grid, "n", device.info.emulated ? "2^12..2^16" : "2^15..2^28", &error);
+    if (given->grid.inputs.count)
+        read_files_that_fit(&device, &given->grid);
     cell_list cells = {0};
     expand_grid(&cells, &given->grid, false);
     require_cells(&cells);

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define EVERY_TYPE "u32,i32,f32,u64,i64,f64"
+#define NARROW_TYPES "u8,i8,u16,i16,f16,bf16"
 #define EVERY_DISTRIBUTION                                                                                     \
     "uniform,taus28,java,entropy:3,entropy:5,sorted,reversed,equal,bits:9,unit,gaussian,zipf,few:16,root-dup," \
     "two-dup,eight-dup,almost-sorted,permutation"
@@ -33,6 +34,15 @@ static const char *const edge_grids[][GRID_WORDS] = {
     {"type", "f32,f64", "values", "none,u32", "order", "asc,desc", "nans", "last,first", "dist", "special", "n",
      "777,20011"},
     {"type", "f32", "values", "none,u64", "nans", "last", "dist", "special", "n", "70001", "segments", "lognormal:40"},
+    {"type", NARROW_TYPES, "values", "none,u32,index32", "order", "asc,desc", "dist", "special", "n", "777,20011"},
+    {"type", "u8,f16", "values", "none,index32", "dist", "special", "nans", "last"},
+    {"type", "f32,i64", "values", "none,u32,index32,index64,bytes:3", "buffers", "double,single,kept,no-keys", "dist",
+     "special", "n", "1,777,20011"},
+    {"type", "f32,bf16", "values", "none,index64", "order", "desc", "buffers", "kept", "dist", "gaussian", "n", "40009",
+     "segments", "rows:1,rows:32,rows:1000,rows:17000"},
+    {"type", "i32", "values", "index32,bytes:12", "dist", "special", "n", "20011", "segments", "lognormal:40",
+     "offset-type", "u32,u64-ends,u32-ends"},
+    {"type", "u32,i16", "values", "none,index32", "capacity", "1x,3x", "n", "1,777,20011", "segments", "none,rows:300"},
 };
 
 /* For the sorts that change their path at such a size, and so may choose one from the data: keys that spread evenly,
@@ -41,6 +51,7 @@ enum { LARGE_THRESHOLD = 1 << 22 };
 static const char *const large_grids[][GRID_WORDS] = {
     {"n", "2^22+77", "dist", "bits:28,few:3000,gaussian,almost-sorted,entropy:3"},
     {"n", "2^22+77", "type", "f64", "values", "none,u32", "dist", "uniform,gaussian"},
+    {"n", "2^22+77", "values", "index32", "buffers", "kept"},
 };
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 
@@ -60,7 +71,7 @@ static void expand_row(cell_list *cells, const char *const *row, const axes *ask
 
 static bool has_large_threshold(const gpusort_algorithm *algorithm)
 {
-    const gpusort_job job = job_of(&(sort_case){.bits = {0, WHOLE_KEY}}, algorithm);
+    const gpusort_job job = offered_job(&(sort_case){.bits = {0, WHOLE_KEY}}, algorithm);
     size_t threshold = 0;
     for (unsigned i = 0; algorithm->threshold && (threshold = algorithm->threshold(&job, i)); i++)
         if (threshold >= LARGE_THRESHOLD / 2 && threshold <= LARGE_THRESHOLD)
@@ -100,12 +111,6 @@ static void drop_large_cells(cell_list *cells, gpu *device, const options *given
              bytes_text((double)limit.bytes).text);
     else if (dropped)
         note("skipping %zu cells that pass --max-n %zu or the free memory", dropped, limit.count);
-}
-
-static bool names_cases(const axes *grid)
-{
-    return grid->types.count || grid->values.count || grid->orders.count || grid->results.count || grid->bits.count ||
-           grid->dists.count || grid->counts.count || grid->segments.count || grid->nans.count || grid->inputs.count;
 }
 
 static double weight_of(const grid_cell *cell)

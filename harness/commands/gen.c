@@ -12,12 +12,14 @@ int run_gen(const options *given)
     gpu_open(&device);
     require_memory(&device, &(cell_list){&cell, 1});
     output_file file;
-    open_key_output(&file, given->out, cell.spec.type);
+    const size_t count = cell.spec.count;
+    const key_file like = {.dtype = dtype_of_type(cell.spec.type), .shape = flat_shape(count), .count = count};
+    open_array_output(&file, given->out, like.dtype);
 
     fixture input;
     fixture_open(&input, &device, &cell, first_seed(&given->grid));
     fixture_load(&input, first_seed(&given->grid));
-    write_keys(&file, given->out, &device, input.job.keys[0], cell.spec.type, cell.spec.count);
+    write_array(&file, &device, input.job.keys[0], &like);
     output_commit(&file);
     fixture_close(&input);
     device_close(&device.queue);

@@ -1,4 +1,4 @@
-/* sortbench list: names the algorithms, distributions and segment shapes. */
+/* sortbench list: names the algorithms, values, distributions and segment shapes. */
 #include "harness/cases/catalog.h"
 #include "harness/commands/commands.h"
 
@@ -26,6 +26,7 @@ int run_list(void)
         set_error(&line, "  %-20s %s%s", algorithm->name, algorithm->summary, plugin_of(algorithm) ? " (plug-in)" : "");
         puts(make_printable(line.text));
     }
+    list_generators("Values (--values)", value_names);
     list_generators("Distributions (--dist)", distribution_names);
     list_generators("Segments (--segments)", segment_names);
     return 0;

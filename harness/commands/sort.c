@@ -2,6 +2,8 @@
 #include "algorithms/job.h"
 #include "harness/cases/plugin.h"
 #include "harness/commands/commands.h"
+#include "harness/commands/sort_by_columns.h"
+#include "harness/keyfiles/columns.h"
 #include "harness/keyfiles/key_file.h"
 #include "harness/measure/verify.h"
 
@@ -38,49 +40,110 @@ static gpusort_nans default_nans(const sort_case *spec, const gpusort_algorithm 
     return GPUSORT_NANS_SIGN;
 }
 
-static void require_support(const sort_case *spec, const gpusort_algorithm *algorithm)
+static void require_support(sort_case spec, const gpusort_algorithm *algorithm)
 {
-    const char *refusal = algorithm->flags & GPUSORT_COPIES ? "it does not sort" : algorithm_refusal(spec, algorithm);
+    const char *refusal = algorithm->flags & GPUSORT_COPIES ? "it does not sort" : algorithm_refusal(&spec, algorithm);
     if (refusal)
         die(EXIT_BAD_INPUT, "cannot use %s: %s", algorithm->name, refusal);
+}
+
+/* The library knows only the NaNs of floats. NaT is the least time, unless the file's times are shifted. */
+static void choose_nans(sort_case *spec, key_file *file, const axes *grid, const gpusort_algorithm *algorithm)
+{
+    const gpusort_nans wanted = grid->nans.count ? (gpusort_nans)grid->nans.items[0] : GPUSORT_NANS_LAST;
+    if (column_count(file->dtype)) {
+        if (wanted == GPUSORT_NANS_SIGN || grid->bits.count)
+            die(EXIT_BAD_INPUT, "complex and long double keys are sorted by value; leave out --bits and --nans sign");
+        spec->nans = wanted;
+    } else if (is_time(file->dtype)) {
+        file->nat_is_greatest =
+            !has_bit_range(spec) && wanted == (spec->descending ? GPUSORT_NANS_FIRST : GPUSORT_NANS_LAST);
+    } else if (grid->nans.count == 0) {
+        spec->nans = default_nans(spec, algorithm);
+    }
+}
+
+/* An argsort, or for a sort that has none, values that number the keys. Those cannot count within rows. */
+static void ask_for_index(sort_case *spec, const gpusort_algorithm *algorithm)
+{
+    if (algorithm->flags & GPUSORT_INDICES || spec->segments.kind == SEGMENTS_ROWS)
+        spec->index_bytes = sizeof(uint64_t);
+    else
+        spec->value_bytes = sizeof(uint64_t);
+}
+
+typedef struct {
+    output_file keys, index;
+    bool has_index;
+} outputs;
+
+/* Neither file gets its name until both are on disk. The keys go last, as they may replace the input. */
+static void write_outputs(outputs *files, gpu *device, item_arrays sorted, const key_file *input)
+{
+    key_file index = *input;
+    index.dtype = dtype_of_type(GPUSORT_U64);
+    index.nat_is_greatest = false;
+    write_array(&files->keys, device, sorted.keys, input);
+    if (files->has_index)
+        write_array(&files->index, device, sorted.indices ? sorted.indices : sorted.values, &index);
+    output_flush(&files->keys);
+    if (files->has_index)
+        output_commit(&files->index);
+    output_commit(&files->keys);
+}
+
+static void sort_keys(outputs *files, gpu *device, const grid_cell *cell, uint32_t seed)
+{
+    const algorithm_ref algorithm = cell->algorithms.items[0];
+    fixture sorter;
+    fixture_open(&sorter, device, cell, seed);
+    upload_keys(cell->spec.input, device, input_of(&sorter.job).keys, cell->spec.count);
+    fixture_load(&sorter, seed);
+    const int buffer = fixture_sort(&sorter, algorithm);
+    if (!verify_output(&sorter, algorithm, buffer)) /* first, since a pipe cannot take anything back */
+        die(EXIT_WRONG_OR_FAILED, "nothing was written");
+    write_outputs(files, device, output_of(&sorter.job, buffer), cell->spec.input);
+    fixture_close(&sorter);
+}
+
+static void sort_columns(outputs *files, gpu *device, const grid_cell *cell, uint32_t seed)
+{
+    const item_arrays sorted = sort_by_columns(device, cell, seed);
+    write_outputs(files, device, sorted, cell->spec.input);
+    device_release(sorted.keys);
+    device_release(sorted.indices);
 }
 
 int run_sort(const options *given)
 {
     refuse_overlaps(given);
-    grid_cell cell = {.spec = single_case(&given->grid)};
-    sort_case *spec = &cell.spec;
-    spec->value_bytes = given->index_out ? sizeof(uint64_t) : 0;
+    grid_cell cell = {.spec = single_case(&given->grid), .brings_keys = true};
     algorithm_ref algorithm = chosen_algorithm(&given->grid);
-    if (given->grid.nans.count == 0)
-        spec->nans = default_nans(spec, algorithm);
-    require_support(spec, algorithm);
     cell.algorithms = (algorithm_list){&algorithm, 1};
+    key_file input = *cell.spec.input;
+    cell.spec.input = &input;
+    choose_nans(&cell.spec, &input, &given->grid, algorithm);
+    const unsigned columns = column_count(input.dtype);
+    if (columns && algorithm->flags & GPUSORT_UNSTABLE)
+        die(EXIT_BAD_INPUT, "cannot use %s: complex and long double keys need a stable sort", algorithm->name);
+    for (unsigned i = 0; i < columns; i++)
+        require_support(column_cell(&cell, i).spec, algorithm);
+    if (!columns && given->index_out)
+        ask_for_index(&cell.spec, algorithm);
+    if (!columns)
+        require_support(cell.spec, algorithm);
 
     gpu device;
     gpu_open(&device);
-    require_memory(&device, &(cell_list){&cell, 1});
-    output_file keys, index;
-    open_key_output(&keys, given->out, spec->type);
-    if (given->index_out)
-        open_key_output(&index, given->index_out, GPUSORT_U64);
-
-    fixture sorter;
-    fixture_open(&sorter, &device, &cell, first_seed(&given->grid));
-    load_with_reference(&sorter, first_seed(&given->grid));
-    const int buffer = fixture_sort(&sorter, algorithm);
-    if (!verify_output(&sorter, algorithm, buffer)) /* first, since a pipe cannot take anything back */
-        die(EXIT_WRONG_OR_FAILED, "nothing was written");
-    write_keys(&keys, given->out, &device, sorter.job.keys[buffer], spec->type, spec->count);
-    if (given->index_out)
-        write_keys(&index, given->index_out, &device, sorter.job.values[buffer], GPUSORT_U64, spec->count);
-
-    /* Neither file gets its name until both are on disk. The keys go last, as they may replace the input. */
-    output_flush(&keys);
-    if (given->index_out)
-        output_commit(&index);
-    output_commit(&keys);
-    fixture_close(&sorter);
+    if (columns)
+        require_memory_for_columns(&device, &cell);
+    else
+        require_memory_for_file(&device, &cell, 0);
+    outputs files = {.has_index = given->index_out != NULL};
+    open_array_output(&files.keys, given->out, input.dtype);
+    if (files.has_index)
+        open_array_output(&files.index, given->index_out, dtype_of_type(GPUSORT_U64));
+    (columns ? sort_columns : sort_keys)(&files, &device, &cell, first_seed(&given->grid));
     device_close(&device.queue);
     return 0;
 }

@@ -1,12 +1,13 @@
 /* Tells a key file's format from its name, and checks its header against its size. A new format starts here. */
 #include "harness/keyfiles/key_format.h"
 
+#include "algorithms/job.h"
 #include "harness/keyfiles/raw.h"
+#include "prng/words.h"
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
-
-const char *const type_names[] = {"u32", "i32", "f32", "u64", "i64", "f64", NULL};
 
 static bool ends_in(const char *path, const char *ending)
 {
@@ -40,23 +41,32 @@ static bool is_binary_name(const char *path, message *error)
     return true;
 }
 
-bool path_suits_type(const char *path, gpusort_type type, message *error)
+/* The key type's name where the dtype is exactly that, and otherwise NumPy's. */
+static short_text name_of(item_dtype dtype)
+{
+    gpusort_type type;
+    short_text name = dtype_text(dtype);
+    if (type_of_dtype(dtype, &type) && dtype_of_type(type).kind == dtype.kind)
+        snprintf(name.text, sizeof name.text, "%s", type_names[type]);
+    return name;
+}
+
+bool path_suits_dtype(const char *path, item_dtype dtype, message *error)
 {
     gpusort_type named;
-    if (type_in_name(path, &named) && named != type)
+    if (type_in_name(path, &named) && strcmp(type_names[named], name_of(dtype).text) != 0)
         return set_error(error, "the name promises %s keys, but they are %s; choose another", type_names[named],
-                         type_names[type]);
+                         name_of(dtype).text);
     return is_binary_name(path, error);
 }
 
-size_t make_key_header(char header[LONGEST_WRITTEN_HEADER], key_format format, gpusort_type type, uint64_t count)
+size_t make_key_header(char header[LONGEST_WRITTEN_HEADER], key_format format, const key_file *like)
 {
-    if (format == FORMAT_NPY) {
-        make_npy_header(header, type, count);
-        return NPY_WRITTEN_BYTES;
-    }
-    memcpy(header, &count, sizeof count);
-    return format == FORMAT_SOSD ? sizeof count : 0;
+    const array_shape shape = like->is_flattened ? flat_shape(like->count) : like->shape;
+    if (format == FORMAT_NPY)
+        return make_npy_header(header, like->dtype, &shape);
+    memcpy(header, &like->count, sizeof like->count);
+    return format == FORMAT_SOSD ? sizeof like->count : 0;
 }
 
 /* SOSD's keys are unsigned, and if neither the name nor the user gives their width, the size does. */
@@ -85,7 +95,7 @@ static bool parse_raw_size(key_file *file, const char *head, size_t head_bytes, 
         return set_error(error, "it starts with its own number of keys, as a SOSD file does; end its name in .sosd, or "
                                 "in .raw if that number is a key");
     if (source == TYPE_UNKNOWN)
-        return set_error(error, "raw keys do not tell their type; give --type u32, i32, f32, u64, i64 or f64");
+        return set_error(error, "raw keys do not tell their type; give --type, such as u32, f32 or i64");
     file->count = file_bytes / key_bytes;
     return file_bytes % key_bytes == 0 ||
            set_error(error,
@@ -106,26 +116,35 @@ bool parse_key_header(key_file *file, const char *head, size_t head_bytes, uint6
                                                       parse_raw_size(file, head, head_bytes, file_bytes, source, error);
     if (!parsed)
         return false;
-    if (type_is_asked && file->type != asked)
-        return set_error(error, "it holds %s keys, but --type is %s; leave --type out", type_names[file->type],
-                         type_names[asked]);
-    const uint64_t bytes = file_bytes - file->start, key_bytes = gpusort_key_bytes(file->type);
+    if (format != FORMAT_NPY) {
+        file->dtype = dtype_of_type(file->type);
+        file->shape = flat_shape(file->count);
+    }
+    const short_text name = name_of(file->dtype);
+    gpusort_type own;
+    if (type_is_asked && (!type_of_dtype(file->dtype, &own) || own != asked))
+        return set_error(error, "it holds %s keys, but --type is %s; %s", name.text, type_names[asked],
+                         file->dtype.kind == 'V' ? "give --type bf16" : "leave --type out");
+    if (file->dtype.kind == 'V' && !type_is_asked)
+        return set_error(error, "its dtype is two bytes of no type; if they are bfloat16, give --type bf16");
+    const uint64_t bytes = file_bytes - file->start, key_bytes = file->dtype.bytes;
     if (bytes / key_bytes < file->count)
         return set_error(error,
                          "it is truncated: its header promises %" PRIu64 " %s keys, and it holds %" PRIu64
                          "; copy or save it again",
-                         file->count, type_names[file->type], bytes / key_bytes);
-    return bytes == file->count * key_bytes ||
-           set_error(error,
-                     "%" PRIu64 " bytes follow the %" PRIu64
-                     " %s keys that its header promises; save one array to a file",
-                     bytes - file->count * key_bytes, file->count, type_names[file->type]);
+                         file->count, name.text, bytes / key_bytes);
+    return bytes == file->count * key_bytes || set_error(error,
+                                                         "%" PRIu64 " bytes follow the %" PRIu64
+                                                         " %s keys that its header promises; save one array to a file",
+                                                         bytes - file->count * key_bytes, file->count, name.text);
 }
 
 bool parse_offsets(uint64_t *offsets, const key_file *file, size_t key_count, message *error)
 {
-    for (size_t i = file->count; gpusort_key_bytes(file->type) == 4 && i-- > 0;)
-        offsets[i] = file->type == GPUSORT_I32 ? (uint64_t)((int32_t *)offsets)[i] : ((uint32_t *)offsets)[i];
+    const unsigned bytes = gpusort_key_bytes(file->type);
+    const uint64_t sign = (uint64_t)type_is_signed(file->type) << (8 * bytes - 1);
+    for (size_t i = file->count; i-- > 0;)
+        offsets[i] = (load_word(offsets, i, bytes) ^ sign) - sign;
     for (size_t i = 0; i < file->count; i++) {
         if (offsets[i] > key_count)
             return set_error(error, "offset %zu is %" PRId64 ", outside the %zu keys; a raw offsets file holds u64", i,

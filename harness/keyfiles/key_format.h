@@ -8,13 +8,11 @@ typedef enum { FORMAT_RAW, FORMAT_NPY, FORMAT_SOSD } key_format;
 /* Goes by the ending of the name, in any letter case. */
 key_format format_of_path(const char *path);
 
-/* Whether a file of this name can hold keys of the type. */
-bool path_suits_type(const char *path, gpusort_type type, message *error);
+/* Whether a file of this name can hold such keys. */
+bool path_suits_dtype(const char *path, item_dtype dtype, message *error);
 
-enum { LONGEST_WRITTEN_HEADER = NPY_WRITTEN_BYTES };
-
-/* Returns the length of the header that goes before `count` little-endian keys. */
-size_t make_key_header(char header[LONGEST_WRITTEN_HEADER], key_format format, gpusort_type type, uint64_t count);
+/* Returns the length of the header that goes before keys of the dtype, shape and count that `like` has. */
+size_t make_key_header(char header[LONGEST_WRITTEN_HEADER], key_format format, const key_file *like);
 
 /* NumPy itself refuses a header of more than 10,000 bytes. */
 enum { LONGEST_READ_HEADER = 10240 };
@@ -26,8 +24,8 @@ typedef enum {
     TYPE_OF_OFFSETS, /* the rule for raw offsets: a file may tell another */
 } type_source;
 
-/* Fills in the type, count, start and byte order of `file`, whose path is set, from its size and first bytes. On entry
- * `file->type` is the type from `source`. */
+/* Fills in the type, dtype, shape, count and start of `file`, whose path is set, from its size and first bytes. On
+ * entry `file->type` is the type from `source`. */
 bool parse_key_header(key_file *file, const char *head, size_t head_bytes, uint64_t file_bytes, type_source source,
                       message *error);
 

@@ -9,7 +9,6 @@
 #include <string.h>
 
 static const char magic[] = "\x93NUMPY";
-static const char *const dtypes[] = {"u4", "i4", "f4", "u8", "i8", "f8"}; /* in the order of gpusort_type */
 
 enum { MAGIC_BYTES = sizeof magic - 1, VERSION_BYTES = 2 };
 
@@ -38,44 +37,44 @@ static const char *value_of(const char *dictionary, const char *key)
     return *at == ':' ? skip_blanks(at + 1) : "";
 }
 
-static bool parse_dtype(key_file *file, const char *value, message *error)
+static bool parse_descr(key_file *file, const char *value, message *error)
 {
     if (*value == '[')
         return set_error(error, "it holds records; save the one field to sort by");
     if (!is_quote(*value))
         return set_error(error, "its header names no dtype; save it again with numpy.save");
-    const char *dtype = value + 1;
-    const size_t length = strcspn(dtype, "'\"");
-    for (size_t i = 0; length == 3 && strchr("<>=", *dtype) && i < LENGTH_OF(dtypes); i++)
-        if (strncmp(dtype + 1, dtypes[i], 2) == 0) {
-            file->type = (gpusort_type)i;
-            file->big_endian = *dtype == '>';
-            return true;
-        }
-    return set_error(error, "its dtype is '%.*s'; convert it with astype to a 32- or 64-bit integer or float",
-                     (int)LESSER(length, 20), dtype);
+    if (!parse_dtype(&file->dtype, value + 1, error))
+        return false;
+    type_of_dtype(file->dtype, &file->type);
+    return true;
 }
 
-static bool parse_shape(key_file *file, const char *value, message *error)
+static bool parse_shape(array_shape *shape, const char *value, message *error)
 {
     const char *at = *value == '(' ? skip_blanks(value + 1) : "";
-    int long_axes = 0;
-    bool empty = false;
-    for (file->count = 1; isdigit((unsigned char)*at);) {
+    for (shape->axes = 0; isdigit((unsigned char)*at) && shape->axes < MOST_AXES;) {
         char *end;
-        const uint64_t length = strtoull(at, &end, 10);
-        long_axes += length > 1;
-        empty |= length == 0;
-        file->count = GREATER(file->count, length);
+        shape->lengths[shape->axes++] = strtoull(at, &end, 10);
         at = skip_blanks(end + (*end == 'L')); /* as Python 2 wrote it */
         at = *at == ',' ? skip_blanks(at + 1) : at;
     }
-    if (*at != ')')
-        return set_error(error, "its header has no readable shape; save it again with numpy.save");
-    file->count = empty ? 0 : file->count;
-    return long_axes < 2 ||
-           set_error(error, "it holds an array of shape %.*s, not one row or column; flatten it with ravel",
-                     (int)LESSER(at + 1 - value, 60), value);
+    return *at == ')' || set_error(error, "its header has no readable shape; save it again with numpy.save");
+}
+
+static bool measure_shape(key_file *file, bool is_fortran, message *error)
+{
+    const array_shape *shape = &file->shape;
+    unsigned long_axes = 0;
+    file->count = 1;
+    for (unsigned i = 0; i < shape->axes; i++) {
+        long_axes += shape->lengths[i] > 1;
+        if (__builtin_mul_overflow(file->count, shape->lengths[i], &file->count))
+            return set_error(error, "its shape spans more than 2^64 keys; save it again with numpy.save");
+    }
+    const uint64_t last = shape->axes ? shape->lengths[shape->axes - 1] : 1;
+    file->row_length = file->count > last ? last : 0;
+    file->fortran_order = is_fortran && file->count && long_axes > 1;
+    return true;
 }
 
 bool parse_npy_header(key_file *file, const char *head, size_t head_bytes, message *error)
@@ -99,16 +98,24 @@ bool parse_npy_header(key_file *file, const char *head, size_t head_bytes, messa
     char dictionary[LONGEST_READ_HEADER];
     memcpy(dictionary, head + preamble, length);
     dictionary[length] = '\0';
-    return parse_dtype(file, value_of(dictionary, "descr"), error) &&
-           parse_shape(file, value_of(dictionary, "shape"), error);
+    const bool is_fortran = strncmp(value_of(dictionary, "fortran_order"), "True", strlen("True")) == 0;
+    return parse_descr(file, value_of(dictionary, "descr"), error) &&
+           parse_shape(&file->shape, value_of(dictionary, "shape"), error) && measure_shape(file, is_fortran, error);
 }
 
-void make_npy_header(char header[NPY_WRITTEN_BYTES], gpusort_type type, uint64_t count)
+size_t make_npy_header(char header[LONGEST_WRITTEN_HEADER], item_dtype dtype, const array_shape *shape)
 {
-    enum { TEXT = NPY_WRITTEN_BYTES - MAGIC_BYTES - VERSION_BYTES - 2 };
-    char dictionary[TEXT];
-    snprintf(dictionary, sizeof dictionary, "{'descr': '<%s', 'fortran_order': False, 'shape': (%" PRIu64 ",), }",
-             dtypes[type], count);
-    snprintf(header, NPY_WRITTEN_BYTES, "%s%c%c%c%c%-*s", magic, 1, 0, TEXT, 0, TEXT - 1, dictionary);
-    header[NPY_WRITTEN_BYTES - 1] = '\n';
+    enum { PREAMBLE = MAGIC_BYTES + VERSION_BYTES + sizeof(uint16_t), ALIGNMENT = 64 };
+    char *text = header + PREAMBLE;
+    text += sprintf(text, "{'descr': '%s', 'fortran_order': False, 'shape': (", dtype_text(dtype).text);
+    for (unsigned i = 0; i < shape->axes; i++)
+        text += sprintf(text, "%s%" PRIu64 "%s", i ? ", " : "", shape->lengths[i], shape->axes == 1 ? "," : "");
+    text += sprintf(text, "), }");
+    const size_t used = (size_t)(text - header), bytes = round_up(used + 1, ALIGNMENT);
+    memset(text, ' ', bytes - used);
+    header[bytes - 1] = '\n';
+    memcpy(header, magic, MAGIC_BYTES);
+    memcpy(header + MAGIC_BYTES, (const char[]){1, 0}, VERSION_BYTES);
+    memcpy(header + MAGIC_BYTES + VERSION_BYTES, &(uint16_t){(uint16_t)(bytes - PREAMBLE)}, sizeof(uint16_t));
+    return bytes;
 }

@@ -1,6 +1,7 @@
 /* The device memory of one case: it makes the input and runs a sort on it. */
 #pragma once
 
+#include "harness/measure/job_arrays.h"
 #include "harness/measure/memory_budget.h"
 #include "harness/measure/verify_kernel.h"
 
@@ -10,15 +11,16 @@ typedef struct {
     gpu *device;
     sort_case spec;
     case_text label;
-    gpusort_job job;    /* the buffers, and scratch enough for any of the cell's algorithms */
-    void *positions[2]; /* values for the reference sort, where one is needed */
-    void *file_keys;    /* the input file's */
-    uint64_t *host_offsets;
+    gpusort_job job;                  /* the buffers, and scratch enough for any of the cell's algorithms */
+    void *positions;                  /* the indices of the reference sort, where one is needed */
+    void *file_keys;                  /* the input file's */
+    bool brings_keys;                 /* as in the cell */
+    uint64_t *host_offsets, *offsets; /* rising, in 64 bits, whatever form the job has them in */
     array_totals *totals;
     nan_chunk *nan_chunks;
-    array_totals input;
-    uint64_t reference_digest;
-    bool has_input_totals, has_reference; /* for `seed` */
+    array_totals input, reference;
+    uint64_t kept_digest;  /* of an input that is only to be read */
+    bool has_input_totals; /* those three, for `seed` */
     uint32_t seed;
 } fixture;
 
@@ -26,11 +28,11 @@ typedef struct {
 void fixture_open(fixture *self, gpu *device, const grid_cell *cell, uint32_t seed);
 void fixture_close(fixture *self);
 
-/* Puts fresh input in the first buffers, for a sort whose output nobody reads. */
+/* Makes fresh input, for a sort whose output nobody reads. */
 void fixture_make_input(fixture *self, uint32_t seed);
-/* Fills the second buffers with POISON. */
+/* Fills the buffers that do not hold the input with POISON. */
 void fixture_poison(fixture *self);
-/* Does both, and takes the input's totals unless the last load had the same seed. */
+/* Does both. Unless the last load had the same seed, it takes the input's totals, and does any reference sort. */
 void fixture_load(fixture *self, uint32_t seed);
 
 gpusort_job fixture_job(const fixture *self, const gpusort_algorithm *algorithm);
@@ -41,10 +43,3 @@ int fixture_enqueue(fixture *self, const gpusort_algorithm *algorithm);
 int fixture_sort(fixture *self, const gpusort_algorithm *algorithm);
 /* The library's name for the path that the sort just took, or "". Call it before anything else uses the scratch. */
 const char *fixture_path(fixture *self, const gpusort_algorithm *algorithm);
-
-/* Of any array of device memory, read as 32-bit words. */
-uint64_t fixture_digest(fixture *self, void *array, size_t bytes, const char *doing);
-
-/* `doing` is as for gpu_wait. */
-array_totals fixture_totals(fixture *self, const gpusort_job *job, int buffer, expected_order expected,
-                            const char *doing);

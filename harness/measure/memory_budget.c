@@ -2,6 +2,7 @@
 #include "harness/measure/memory_budget.h"
 
 #include "algorithms/job.h"
+#include "harness/measure/job_arrays.h"
 
 size_t scratch_of(gpusort_job job, const gpusort_algorithm *algorithm)
 {
@@ -11,20 +12,36 @@ size_t scratch_of(gpusort_job job, const gpusort_algorithm *algorithm)
     return bytes;
 }
 
+bool needs_reference(const sort_case *spec)
+{
+    return has_random_values(spec) || (has_bit_range(spec) && !spec->value_bytes && !spec->index_bytes);
+}
+
 sort_case reference_case(const sort_case *spec)
 {
-    const gpusort_job job = job_of(spec, NULL);
     sort_case reference = *spec;
-    if (!spec->value_bytes && job_has_bit_range(&job))
-        reference.value_bytes = spec->count >> 32 ? 8 : 4;
+    reference.value_bytes = reference.capacity = 0;
+    reference.index_bytes = spec->count >> 32 ? 8 : 4;
+    reference.buffers = BUFFERS_NO_KEYS;
+    reference.offset_type = OFFSETS_U64;
+    reference.result = GPUSORT_ANY;
     return reference;
+}
+
+gpusort_job reference_job(const sort_case *spec, gpusort_job own)
+{
+    const sort_case reference = reference_case(spec);
+    gpusort_job job = job_of(&reference, NULL);
+    job.segments = own.segments;
+    job.scratch = own.scratch;
+    job.scratch_bytes = own.scratch_bytes;
+    job.stream = own.stream;
+    return job;
 }
 
 size_t scratch_of_cell(const grid_cell *cell, gpusort_job job)
 {
-    gpusort_job reference = job;
-    reference.value_bytes = reference_case(&cell->spec).value_bytes;
-    size_t most = reference.value_bytes == job.value_bytes ? 0 : scratch_of(reference, NULL);
+    size_t most = needs_reference(&cell->spec) ? scratch_of(reference_job(&cell->spec, job), NULL) : 0;
     for (size_t i = 0; i < cell->algorithms.count; i++) {
         const size_t bytes = scratch_of(job, cell->algorithms.items[i]);
         most = GREATER(most, bytes);
@@ -32,17 +49,26 @@ size_t scratch_of_cell(const grid_cell *cell, gpusort_job job)
     return most;
 }
 
-static double bytes_of_arrays(const sort_case *spec)
+static double bytes_of_arrays(const grid_cell *cell)
 {
-    const gpusort_job job = job_of(spec, NULL);
-    const size_t key_copies = spec->input ? 3 : 2;
-    const size_t item_bytes = key_copies * gpusort_key_bytes(job.type) + 2 * reference_case(spec).value_bytes;
-    return (double)job.count * (double)item_bytes + (double)job.segments * sizeof(uint64_t);
+    const sort_case *spec = &cell->spec;
+    const size_t file_bytes = spec->input && !cell->brings_keys ? gpusort_key_bytes(spec->type) : 0;
+    const size_t position_bytes = needs_reference(spec) ? reference_case(spec).index_bytes : 0;
+    sort_case one_key = *spec; /* so that no product overflows */
+    one_key.count = 1;
+    gpusort_job job = job_of(&one_key, NULL);
+    const job_arrays arrays = arrays_of(&job);
+    size_t key_bytes = file_bytes + position_bytes;
+    for (size_t i = 0; i < arrays.count; i++)
+        key_bytes += arrays.items[i].bytes;
+    /* The verifier's offsets, and the job's starts and ends. */
+    const size_t segment_bytes = sizeof(uint64_t) + (job.segment_ends ? 2 : 1) * (size_t)offset_bytes(spec);
+    return (double)spec->count * (double)key_bytes + (double)job_of(spec, NULL).segments * (double)segment_bytes;
 }
 
 static double bytes_of_cell(const grid_cell *cell, size_t available)
 {
-    const double arrays = bytes_of_arrays(&cell->spec);
+    const double arrays = bytes_of_arrays(cell);
     return arrays > (double)available ? arrays : arrays + (double)scratch_of_cell(cell, job_of(&cell->spec, NULL));
 }
 
@@ -59,7 +85,7 @@ static const char *device_noun(const gpu *device)
 /* Scratch that is larger than the data is the cause, and not the count. */
 static void refuse_excess_scratch(const gpu *device, const grid_cell *cell, size_t available)
 {
-    const double arrays = bytes_of_arrays(&cell->spec);
+    const double arrays = bytes_of_arrays(cell);
     for (size_t i = 0; arrays <= (double)available && i < cell->algorithms.count; i++) {
         const gpusort_algorithm *algorithm = cell->algorithms.items[i];
         const double scratch = (double)scratch_of(job_of(&cell->spec, NULL), algorithm);
@@ -88,6 +114,33 @@ void require_memory(gpu *device, const cell_list *cells)
             count_text(cell->spec.count).text, type_names[cell->spec.type], bytes_text(needed).text,
             device_noun(device), bytes_text((double)available).text, count_text(smaller.spec.count).text);
     }
+}
+
+static double bytes_of_prefix(grid_cell cell, size_t count, size_t other_bytes, size_t available)
+{
+    cell.spec.count = count;
+    return bytes_of_cell(&cell, available) + (double)count * (double)other_bytes;
+}
+
+void require_memory_for_file(gpu *device, const grid_cell *cell, size_t other_bytes)
+{
+    const size_t available = device->free_at_start = gpu_free_bytes(device);
+    const key_file *file = cell->spec.input;
+    const double needed = bytes_of_prefix(*cell, file->count, other_bytes, available);
+    if (needed <= (double)available)
+        return;
+    refuse_excess_scratch(device, cell, available);
+    size_t fitting = 0;
+    for (size_t step = (size_t)1 << 48; step > 0; step /= 2)
+        if (fitting + step < file->count &&
+            bytes_of_prefix(*cell, fitting + step, other_bytes, available) <= (double)available)
+            fitting += step;
+    die(EXIT_BAD_INPUT,
+        "%s holds %s of keys, whose sort needs %s, and the %s has %s free; split it into files of at most %zu keys "
+        "(%s)",
+        file->path, bytes_text((double)file->count * file->dtype.bytes).text, bytes_text(needed).text,
+        device_noun(device), bytes_text((double)available).text, fitting,
+        bytes_text((double)fitting * file->dtype.bytes).text);
 }
 
 void fail_allocation(const gpu *device, const sort_case *spec, size_t available)

@@ -1,10 +1,10 @@
-/* Tells which of the second buffers a sort needs, so that one which works in place is not charged for them. */
+/* Tells which buffers a sort needs besides its input, so that one which works in place is not charged for the rest. */
 #pragma once
 
 #include "harness/measure/fixture.h"
 
 typedef struct {
-    uint64_t digests[2]; /* of the keys and the values */
+    uint64_t digests[MOST_JOB_ARRAYS]; /* in the order of arrays_of; 0 for the input */
 } second_buffers;
 
 second_buffers digest_second_buffers(fixture *self);

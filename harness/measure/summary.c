@@ -102,6 +102,9 @@ summary summarise(const sort_case *spec, const measurement *entry, const measure
     made.gkeys_per_s = made.ms.median > 0 ? (double)spec->count / made.ms.median / 1e6 : NAN;
     made.over_cub = speedup_over(fastest_of(all, NULL), entry, made.throttled);
     made.over_baseline = speedup_over(baseline ? fastest_of(all, baseline) : NULL, entry, made.throttled);
+    for (size_t i = 0; i < entry->samples.count; i++)
+        values[i] = (double)own[i].bytes_sent;
+    made.bytes_sent = spec->ranks ? quartiles_of(values, entry->samples.count).median : NAN;
     free(values);
     return made;
 }

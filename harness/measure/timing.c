@@ -15,28 +15,27 @@ static const double converged_error = 0.005, throttled_below = 0.75;
 typedef struct {
     bench_setup *setup;
     fixture fixture;
-    void *host_keys, *host_values; /* with --transfers */
-    captured_sort captured;        /* with --graph, during a sample */
+    item_arrays on_host;    /* with --transfers */
+    captured_sort captured; /* with --graph, during a sample */
 } bench;
 
-static void transfer(bench *self, int buffer, bool upload)
+static void transfer(bench *self, item_arrays arrays, bool upload)
 {
-    if (!self->setup->timing.transfers || buffer == SORT_FAILED)
-        return;
-    const gpusort_job *job = &self->fixture.job;
-    void *const on_host[] = {self->host_keys, self->host_values};
-    void *const on_device[] = {job->keys[buffer], job->values[buffer]};
-    const size_t item_bytes[] = {gpusort_key_bytes(job->type), job->value_bytes};
-    for (int i = 0; i < 2; i++)
-        device_copy(&self->setup->device->queue, upload ? on_device[i] : on_host[i], upload ? on_host[i] : on_device[i],
-                    job->count * item_bytes[i]);
+    const sort_case *spec = &self->fixture.spec;
+    void *const on_host[] = {self->on_host.keys, self->on_host.values, self->on_host.indices};
+    void *const on_device[] = {arrays.keys, arrays.values, arrays.indices};
+    const size_t item_bytes[] = {gpusort_key_bytes(spec->type), spec->value_bytes, spec->index_bytes};
+    for (size_t i = 0; self->setup->timing.transfers && i < LENGTH_OF(item_bytes); i++)
+        if (on_device[i])
+            device_copy(&self->setup->device->queue, upload ? on_device[i] : on_host[i],
+                        upload ? on_host[i] : on_device[i], spec->count * item_bytes[i]);
 }
 
 static void prepare(bench *self, size_t round)
 {
     const bench_setup *setup = self->setup;
     fixture_load(&self->fixture, setup->seed + (setup->timing.same_seed ? 0 : (uint32_t)round));
-    transfer(self, 0, false);
+    transfer(self, input_of(&self->fixture.job), false);
     if (!setup->timing.warm_cache)
         stopwatch_flush_cache(setup->watch, &setup->device->queue);
 }
@@ -45,13 +44,14 @@ static void prepare(bench *self, size_t round)
 static int run(bench *self, measurement *entry, bool held)
 {
     self->setup->running = entry->algorithm;
-    transfer(self, 0, true);
+    transfer(self, input_of(&self->fixture.job), true);
     int buffer = self->captured.buffer;
     if (self->captured.graph)
         device_replay(&self->setup->device->queue, self->captured.graph);
     else
         buffer = (held ? fixture_enqueue : fixture_sort)(&self->fixture, entry->algorithm);
-    transfer(self, buffer, false);
+    if (buffer != SORT_FAILED)
+        transfer(self, output_of(&self->fixture.job, buffer), false);
     entry->runs++;
     entry->failed = entry->wrong = buffer == SORT_FAILED;
     return buffer;
@@ -121,7 +121,7 @@ static void take_sample(bench *self, measurement *entry, size_t round)
     const bool throttled =
         !runs_on_host(entry->algorithm) && reading.sm_mhz < throttled_below * self->setup->device->info.sm_mhz;
     APPEND(entry->samples, ((sample){self->fixture.seed, self->fixture.input.digest, reading.ms, reading.sm_mhz,
-                                     throttled, reading.held, path}));
+                                     throttled, reading.held, path, 0}));
     add_to_mean(&entry->ms, reading.ms);
 }
 
@@ -146,7 +146,7 @@ static void warm_up(bench *self, measurement *entry)
     const bench_setup *setup = self->setup;
     for (unsigned round = 0; round < setup->timing.warmup && !entry->failed; round++) {
         fixture_make_input(&self->fixture, setup->seed);
-        transfer(self, 0, false);
+        transfer(self, input_of(&self->fixture.job), false);
         run(self, entry, false);
         wait_for_sort(self);
     }
@@ -221,8 +221,9 @@ measurement_list measure_cell(bench_setup *setup, const grid_cell *cell)
     fixture_open(&self.fixture, setup->device, cell, setup->seed);
     if (setup->timing.transfers) {
         const sort_case *spec = &cell->spec;
-        self.host_keys = device_allocate_pinned(&setup->device->queue, spec->count * gpusort_key_bytes(spec->type));
-        self.host_values = device_allocate_pinned(&setup->device->queue, spec->count * spec->value_bytes);
+        self.on_host.keys = device_allocate_pinned(&setup->device->queue, spec->count * gpusort_key_bytes(spec->type));
+        self.on_host.values = device_allocate_pinned(&setup->device->queue, spec->count * spec->value_bytes);
+        self.on_host.indices = device_allocate_pinned(&setup->device->queue, spec->count * spec->index_bytes);
         gpu_wait(setup->device, "allocating page-locked host memory");
     }
 
@@ -236,8 +237,9 @@ measurement_list measure_cell(bench_setup *setup, const grid_cell *cell)
     for (size_t i = 0; i < all.count; i++)
         all.items[i].allocated_bytes = take_allocation_peak(all.items[i].algorithm);
 
-    device_release_pinned(self.host_keys);
-    device_release_pinned(self.host_values);
+    device_release_pinned(self.on_host.keys);
+    device_release_pinned(self.on_host.values);
+    device_release_pinned(self.on_host.indices);
     fixture_close(&self.fixture);
     return all;
 }

@@ -1,13 +1,15 @@
 /* Judges a sort's output from the totals of verify_kernel.cu, and reports what is wrong. */
 #include "harness/measure/verify.h"
 
+#include "harness/measure/totals.h"
+#include "harness/support/files.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
 static uint64_t read_word(fixture *self, const void *words, size_t index, size_t bytes)
 {
     uint64_t word = 0;
-    gpu_read(self->device, &word, bytes ? (const char *)words + index * bytes : NULL, bytes, "verifying");
+    gpu_read(self->device, &word, (const char *)words + index * bytes, bytes, "verifying");
     return word;
 }
 
@@ -16,82 +18,84 @@ static int by_position(const void *a, const void *b)
     return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-static void list_inversions(fixture *self, array_totals *output, int buffer)
+/* Such as "key 0x2a (value 7)", as far as the output has them. The caller frees the text. */
+static char *item_text(fixture *self, item_arrays output, size_t at)
 {
-    const gpusort_job *job = &self->job;
-    const size_t listed = LESSER(output->inversions, LISTED_INVERSIONS), key_bytes = gpusort_key_bytes(job->type);
-    qsort(output->inversion_positions, listed, sizeof *output->inversion_positions, by_position);
+    const sort_case *spec = &self->spec;
+    text_buffer buffer;
+    FILE *text = open_text(&buffer);
+    fputs("key", text);
+    if (output.keys)
+        fprintf(text, " 0x%" PRIx64, read_word(self, output.keys, at, gpusort_key_bytes(spec->type)));
+    if (values_are_positions(spec->value_bytes))
+        fprintf(text, " (value %" PRIu64 ")", read_word(self, output.values, at, spec->value_bytes));
+    if (output.indices)
+        fprintf(text, " (index %" PRIu64 ")", read_word(self, output.indices, at, spec->index_bytes));
+    return close_text(&buffer);
+}
+
+static void list_inversions(fixture *self, array_totals *totals, item_arrays output)
+{
+    const size_t listed = LESSER(totals->inversions, LISTED_INVERSIONS);
+    qsort(totals->inversion_positions, listed, sizeof *totals->inversion_positions, by_position);
     for (size_t i = 0; i < listed; i++) {
-        const size_t at = output->inversion_positions[i];
-        const uint64_t left = read_word(self, job->keys[buffer], at - 1, key_bytes);
-        const uint64_t right = read_word(self, job->keys[buffer], at, key_bytes);
-        if (job->value_bytes)
-            note("  at %zu: key 0x%" PRIx64 " (value %" PRIu64 ") follows key 0x%" PRIx64 " (value %" PRIu64 ")", at,
-                 right, read_word(self, job->values[buffer], at, job->value_bytes), left,
-                 read_word(self, job->values[buffer], at - 1, job->value_bytes));
-        else
-            note("  at %zu: key 0x%" PRIx64 " follows key 0x%" PRIx64, at, right, left);
+        const size_t at = totals->inversion_positions[i];
+        char *left = item_text(self, output, at - 1), *right = item_text(self, output, at);
+        note("  at %zu: %s follows %s", at, right, left);
+        free(left);
+        free(right);
     }
 }
 
-static uint64_t reference_digest(fixture *self)
+/* Random values without their keys tell no positions, so only the reference can judge them. */
+static bool shows_keys(const sort_case *spec)
 {
-    if (self->has_reference)
-        return self->reference_digest;
-    fixture pairs = *self;
-    pairs.spec = reference_case(&self->spec);
-    pairs.job.value_bytes = pairs.spec.value_bytes;
-    for (int i = 0; i < 2; i++) {
-        pairs.job.values[i] = self->positions[i];
-        pairs.positions[i] = NULL;
-    }
-    pairs.has_input_totals = false;
-    fixture_load(&pairs, self->seed);
-    const int buffer = fixture_sort(&pairs, gpusort_algorithm_at(0));
-    const array_totals output = buffer == SORT_FAILED
-                                    ? (array_totals){.inversions = 1}
-                                    : fixture_totals(&pairs, &pairs.job, buffer, EXPECT_STABLE, "verifying");
-    if (output.inversions || output.multiset != pairs.input.multiset)
-        die(EXIT_WRONG_OR_FAILED, "the reference sort of %s is itself wrong", case_label(&pairs.spec).text);
-    self->has_reference = true;
-    return self->reference_digest = output.digest;
+    return spec->buffers != BUFFERS_NO_KEYS || !has_random_values(spec);
 }
 
-void load_with_reference(fixture *self, uint32_t seed)
+static expected_order order_to_expect(const sort_case *spec, const gpusort_algorithm *algorithm)
 {
-    fixture_load(self, seed);
-    if (!self->positions[0])
-        return;
-    reference_digest(self);
-    fixture_load(self, seed);
+    if (algorithm->flags & GPUSORT_COPIES || !shows_keys(spec))
+        return EXPECT_ANY_ORDER;
+    return algorithm->flags & GPUSORT_UNSTABLE || has_random_values(spec) ? EXPECT_SORTED : EXPECT_STABLE;
+}
+
+static bool judge(fixture *self, const gpusort_algorithm *algorithm, const array_totals *output, message *fault)
+{
+    const bool copies = algorithm->flags & GPUSORT_COPIES, stable = !(algorithm->flags & GPUSORT_UNSTABLE);
+    const bool has_reference = self->positions && stable && !copies;
+    if (digest_of_kept_input(self, algorithm->name) != self->kept_digest)
+        return set_error(fault, "the input has changed, and was only to be read");
+    if (!shows_keys(&self->spec))
+        return output->value_digest == self->reference.value_digest ||
+               set_error(fault, "the values are not in the order of their keys");
+    if (output->multiset != self->input.multiset)
+        return set_error(fault, "keys were lost, changed or parted from their %s",
+                         self->spec.index_bytes ? "indices" : "values");
+    if (output->inversions)
+        return set_error(fault, "%" PRIu64 " items are out of order", output->inversions);
+    if (copies && output->digest != self->input.digest)
+        return set_error(fault, "the copy is in another order");
+    if (stable && output->nan_digest != self->input.nan_digest)
+        return set_error(fault, "the NaNs are not in their input order");
+    if (has_reference &&
+        (output->digest != self->reference.digest || output->value_digest != self->reference.value_digest))
+        return set_error(fault, "tied keys are not in their input order");
+    return true;
 }
 
 bool verify_output(fixture *self, const gpusort_algorithm *algorithm, int buffer)
 {
-    const bool copies = algorithm->flags & GPUSORT_COPIES, stable = !(algorithm->flags & GPUSORT_UNSTABLE);
     if (buffer == SORT_FAILED) {
         gpu_wait(self->device, algorithm->name);
         return false;
     }
-    array_totals output = fixture_totals(self, &self->job, buffer,
-                                         copies   ? EXPECT_ANY_ORDER
-                                         : stable ? EXPECT_STABLE
-                                                  : EXPECT_SORTED,
-                                         algorithm->name);
-    message fault = {""};
-    if (output.multiset != self->input.multiset)
-        set_error(&fault, "keys were lost, changed or parted from their values");
-    else if (output.inversions)
-        set_error(&fault, "%" PRIu64 " items are out of order", output.inversions);
-    else if (copies && output.digest != self->input.digest)
-        set_error(&fault, "the copy is in another order");
-    else if (stable && output.nan_digest != self->input.nan_digest)
-        set_error(&fault, "the NaNs are not in their input order");
-    else if (!copies && stable && self->positions[0] && output.digest != reference_digest(self))
-        set_error(&fault, "tied keys are not in their input order");
-    else
+    array_totals output =
+        output_totals(self, &self->job, buffer, order_to_expect(&self->spec, algorithm), algorithm->name);
+    message fault;
+    if (judge(self, algorithm, &output, &fault))
         return true;
     note("WRONG RESULT from %s on %s, seed %" PRIu32 ": %s", algorithm->name, self->label.text, self->seed, fault.text);
-    list_inversions(self, &output, buffer);
+    list_inversions(self, &output, output_of(&self->job, buffer));
     return false;
 }

@@ -1,10 +1,7 @@
-/* Checks that an output is sorted, stable and made of the input's items. */
+/* Checks that an output is sorted, stable and made of the input's items, and that a kept input is as it was. */
 #pragma once
 
 #include "harness/measure/fixture.h"
 
-/* Says on stderr what is wrong, if anything. `buffer` may be SORT_FAILED. May overwrite the buffers. */
+/* Says on stderr what is wrong, if anything. `buffer` may be SORT_FAILED. */
 bool verify_output(fixture *self, const gpusort_algorithm *algorithm, int buffer);
-
-/* Like fixture_load, but first does any reference sort, so that verify_output leaves the output as it is. */
-void load_with_reference(fixture *self, uint32_t seed);

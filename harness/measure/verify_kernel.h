@@ -9,9 +9,10 @@ BEGIN_C
 enum { LISTED_INVERSIONS = 8 };
 
 typedef struct {
-    uint64_t multiset;   /* a sum of hashes of (key, value, segment): equal for any two orders of the same items */
-    uint64_t digest;     /* a sum of hashes of the keys, weighted by position */
-    uint64_t inversions; /* items that should have come before their left neighbour */
+    uint64_t multiset;     /* a sum of hashes of (key, value, segment): equal for any two orders of the same items */
+    uint64_t digest;       /* a sum of hashes of the keys, weighted by position */
+    uint64_t value_digest; /* likewise of the values, unless they are positions */
+    uint64_t inversions;   /* items that should have come before their left neighbour */
     uint64_t inversion_positions[LISTED_INVERSIONS]; /* of some of them */
     uint64_t nan_digest; /* of the NaNs alone, in order; the host fills it in from nan_chunks */
 } array_totals;
@@ -22,7 +23,10 @@ typedef enum {
     EXPECT_STABLE, /* sorted, and the values of tied keys rise */
 } expected_order;
 
-/* Adds up the job's buffer `buffer` into `totals`, which is device memory. */
+/* Adds up the job's buffer `buffer` into `totals`, which is device memory. It knows rows, and rising 64-bit offsets.
+ *
+ * With `index_bytes`, an index stands for the value; with no `indices`, key i has index i, as in the input. A key or a
+ * value that the buffer lacks is fetched from the job's input, by its position. */
 void verify_items(device_queue *queue, array_totals *totals, const gpusort_job *job, int buffer,
                   expected_order expected);
 

@@ -49,7 +49,7 @@ void write_case_columns(csv_writer *csv, const case_result *result)
     text_column(csv, "timer", result->info->emulated ? "emulator" : "gpu");
     text_column(csv, "algorithm", result->entry->algorithm->name);
     text_column(csv, "type", type_names[spec->type]);
-    text_column(csv, "values", value_names[spec->value_bytes / 4]);
+    text_column(csv, "values", values_text(spec).text);
     text_column(csv, "order", order_names[spec->descending]);
     text_column(csv, "nans", nan_names[spec->nans]);
     text_column(csv, "bits", bits_text(spec).text);
@@ -57,9 +57,13 @@ void write_case_columns(csv_writer *csv, const case_result *result)
     digest_column(csv, "file_digest", spec->input ? &spec->input->digest : NULL);
     text_column(csv, "segments", segments_text(spec).text);
     digest_column(csv, "offsets_digest", spec->offsets ? &spec->offsets->digest : NULL);
+    text_column(csv, "offset_type", offset_type_names[spec->offset_type]);
+    text_column(csv, "buffers", buffer_names[spec->buffers]);
+    text_column(csv, "capacity", capacity_text(spec).text);
     text_column(csv, "cache", result->timing->warm_cache ? "warm" : "cold");
     text_column(csv, "transfers", result->timing->transfers ? "yes" : "no");
-    text_column(csv, "launch", result->timing->graph ? "graph" : "stream");
+    text_column(csv, "launch", spec->ranks ? "mpi" : result->timing->graph ? "graph" : "stream");
+    integer_column(csv, "ranks", GREATER(spec->ranks, 1));
     integer_column(csv, "n", (double)spec->count);
     text_column(csv, "result", result_names[spec->result]);
 }
@@ -90,6 +94,7 @@ void write_sample_rows(csv_writer *csv, const case_result *result)
         integer_column(csv, "sm_mhz", taken->sm_mhz > 0 ? taken->sm_mhz : NAN);
         integer_column(csv, "throttled", taken->throttled);
         integer_column(csv, "held", taken->held);
+        integer_column(csv, "bytes_sent", result->spec->ranks ? (double)taken->bytes_sent : NAN);
         text_column(csv, "path", taken->path);
         end_row(csv);
     }
@@ -139,6 +144,7 @@ void write_summary_row(csv_writer *csv, const case_result *result)
     integer_column(csv, "memory_bytes", if_right(result, figures->memory_bytes));
     integer_column(csv, "throttled", if_right(result, figures->throttled));
     integer_column(csv, "unblocked", if_right(result, figures->unblocked));
+    integer_column(csv, "bytes_sent", if_right(result, figures->bytes_sent));
     text_column(csv, "path", figures->paths);
     text_column(csv, "file_path", result->spec->input ? result->spec->input->path : "");
     end_row(csv);

@@ -23,7 +23,8 @@ typedef struct {
     uint64_t input_digest;
     double ms, sm_mhz;
     bool throttled, held;
-    const char *path; /* constant text */
+    const char *path;    /* constant text */
+    uint64_t bytes_sent; /* from one MPI rank to another, in all */
 } sample;
 
 /* Sample k of every measurement in a cell is from round k, and so from the same input. */
@@ -57,5 +58,6 @@ typedef struct {
     const gpusort_algorithm *baseline; /* that of --baseline, or NULL */
     size_t scratch_bytes;
     double memory_bytes; /* the peak on the device, beyond the input */
+    double bytes_sent;   /* the median */
     char paths[256];     /* the distinct ones, most frequent first, joined by '|' */
 } summary;

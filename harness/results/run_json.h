@@ -5,7 +5,7 @@
 #include "harness/cases/options.h"
 #include <stdio.h>
 
-enum { RESULT_FORMAT_VERSION = 2 };
+enum { RESULT_FORMAT_VERSION = 3 };
 
 /* Such as "0.2.0". The program and the library share it. */
 short_text version_text(void);

@@ -6,7 +6,7 @@ static void read_as_offsets(const key_file *file, const uint8_t *data)
 {
     enum { KEYS = 1000 };
     uint64_t *offsets = resize(NULL, file->count, sizeof *offsets);
-    memcpy(offsets, data + file->start, file->count * gpusort_key_bytes(file->type));
+    memcpy(offsets, data + file->start, file->count * file->dtype.bytes);
     message error;
     if (parse_offsets(offsets, file, KEYS, &error))
         for (size_t i = 0; i < file->count; i++)
@@ -25,8 +25,8 @@ static void open_as(key_file file, type_source source, const uint8_t *data, size
         return;
     }
     assert(file.type == asked || source != TYPE_ASKED);
-    assert(file.count <= size + hidden && file.start + file.count * gpusort_key_bytes(file.type) == size + hidden);
-    if (!hidden)
+    assert(file.count <= size + hidden && file.start + file.count * file.dtype.bytes == size + hidden);
+    if (!hidden && is_integer(file.dtype))
         read_as_offsets(&file, data);
 }
 

@@ -11,7 +11,7 @@ static void size_cells(const cell_list *cells)
         const grid_cell *cell = &cells->items[i];
         assert(cell->algorithms.count > 0 && !case_refusal(&cell->spec));
         assert(*sized_label(&cell->spec).text);
-        if (cell->spec.count < (size_t)1 << 40)
+        if (job_of(&cell->spec, NULL).count < (size_t)1 << 34) /* values may be a thousand bytes wide */
             assert(scratch_of_cell(cell, job_of(&cell->spec, NULL)) < (size_t)1 << 46);
     }
 }

@@ -166,6 +166,16 @@ Test(prng, random_distributions_have_their_shapes)
     expect_share((distribution){DIST_GAUSSIAN, 0}, GPUSORT_F32, 0x3F000000, 11.0 / 24);
 }
 
+Test(prng, a_slice_is_that_part_of_the_whole)
+{
+    enum { FIRST = 262000, LENGTH = 300 }; /* across the end of the lanes */
+    const input_recipe recipe = {{DIST_ZIPF, 0}, GPUSORT_U64, 3, FIRST + 2 * LENGTH};
+    uint64_t *whole = keys_of(recipe), slice[LENGTH];
+    generate_key_slice(&(device_queue){0}, slice, recipe, FIRST, LENGTH);
+    cr_expect_arr_eq(slice, whole + FIRST, sizeof slice);
+    free(whole);
+}
+
 /* These are this project's own choices of bytes, pinned so that results stay comparable. */
 Test(prng, chosen_distributions_never_change)
 {

@@ -86,6 +86,13 @@ def test_the_jocl_experiment_prints_the_keys_that_java_gives(tmp_path):
         assert f"2^15 {algorithm}: {JAVA_SORTED[15]}" in printed
 
 
+def test_the_library_jobs_experiment_times_each_kind_of_job(tmp_path, no_drawing):
+    make("experiment", "NAME=library-jobs", "SIZE=8", f"OUT={tmp_path}")
+    summary = read_table(tmp_path, "summary")
+    assert set(summary["algorithm"] + summary["status"]) == {"autook"}
+    assert len(summary.groupby(["type", "values", "buffers", "segments"])) == len(summary) == 6 + 8 + 4
+
+
 def test_java_keys_past_the_first_of_each_lane_sort_as_in_java(sortbench, tmp_path):
     keys = tmp_path / "keys.npy"
     sortbench("gen", "--dist", "java", "--seed", 42, "--n", "2^20", keys)

@@ -58,14 +58,14 @@ def test_sort_uses_the_plugin_and_verifies_it(sortbench, mine, unruly, tmp_path)
 @pytest.mark.parametrize(
     ("definition", "cause"),
     [
-        ("ENTRY=const gpusort_plugin gpusort_plugin_entry = {99}", "ABI version 99, and this program has 2"),
+        ("ENTRY=const gpusort_plugin gpusort_plugin_entry = {99}", "ABI version 99, and this program has 3"),
         ("ENTRY=const gpusort_plugin gpusort_plugin_entry = {1, 1}", "lists no sorts"),
         ("ENTRY=int nothing", "no symbol gpusort_plugin_entry"),
         ("ENTRY=int absent(void); int caller(void) { return absent(); }", "undefined symbol: absent"),
         ("MORE_FIELDS=.sort = NULL", "`sort` method of mine is NULL"),
         ("MORE_FIELDS=.scratch_bytes = NULL", "`scratch_bytes` method of mine is NULL"),
-        ("MORE_FIELDS=.flags = GPUSORT_COPIES", "use only GPUSORT_UNSTABLE"),
-        ("MORE_FIELDS=.flags = GPUSORT_BASELINE", "use only GPUSORT_UNSTABLE"),
+        ("MORE_FIELDS=.flags = GPUSORT_COPIES", "neither GPUSORT_COPIES nor GPUSORT_BASELINE"),
+        ("MORE_FIELDS=.flags = GPUSORT_BASELINE", "neither GPUSORT_COPIES nor GPUSORT_BASELINE"),
         ("NAME=NULL", "no name"),
         ('NAME="CUB"', "'CUB' is taken by sortbench"),
         ('NAME="default"', "is taken by sortbench"),
@@ -135,3 +135,23 @@ def test_a_plugin_replaces_a_further_baseline_of_its_name(sortbench, tmp_path, n
     first, second = (["--plugin", build_plugin(tmp_path / so, "single.c", f'NAME="{name}"')] for so in ("a.so", "b.so"))
     assert "1 passed" in sortbench("check", "--algo", name, "--n", 9, *first).stdout
     assert "is taken by" in sortbench("list", *first, *second, status=2).stderr
+
+
+KINDS = {
+    "NARROW_KEYS": ["--type", "u16"],
+    "KEEPS_INPUT": ["--keep-input"],
+    "INDICES": ["--values", "index32"],
+    "ROWS": ["--segments", "rows:5"],
+    "SEGMENT_ENDS": ["--segments", "fixed:5", "--offset-type", "u64-ends"],
+    "DEVICE_COUNT": ["--capacity", "2x"],
+}
+
+
+@pytest.mark.parametrize("flag", KINDS)
+def test_a_new_kind_of_job_is_offered_only_to_a_plugin_with_its_flag(sortbench, tmp_path, flag):
+    others = " | ".join(f"GPUSORT_{name}" for name in ["SEGMENTS", *KINDS] if name != flag)
+    for flags, status, outcome in ((others, 2, "skipping mine"), (f"{others} | GPUSORT_{flag}", 1, "WRONG RESULT")):
+        fields = f"MORE_FIELDS=.flags = {flags}, .refusal = NULL, .sort = leave_unsorted"
+        plugin = build_plugin(tmp_path / f"{status}.so", "single.c", fields)
+        done = sortbench("check", "--plugin", plugin, "--algo", "mine", "--n", 50, *KINDS[flag], status=status)
+        assert outcome in done.stderr

@@ -13,7 +13,7 @@ from conftest import PROGRAM, limit_files_to, read_table
 UNUSED_BY_GEN = {"--algo": "auto", "--values": "u32", "--order": "desc", "--segments": "fixed:2", "--bits": "0:8"}
 CASE_COLUMNS = (
     "run,device,timer,algorithm,type,values,order,nans,bits,dist,file_digest,segments,offsets_digest,"
-    "cache,transfers,launch,n,result"
+    "offset_type,buffers,capacity,cache,transfers,launch,ranks,n,result"
 )
 
 
@@ -30,7 +30,7 @@ def test_the_result_files_agree_with_each_other(small_run):
     assert summary["speedup_vs_cub"].isna().all()
     assert (samples.groupby(["dist", "n", "sample"])["input_digest"].nunique() == 1).all()
     assert samples["input_digest"].nunique() == 8
-    assert json.loads((small_run / "run.json").read_text())["format_version"] == 2
+    assert json.loads((small_run / "run.json").read_text())["format_version"] == 3
 
 
 def test_the_path_and_the_passes_are_recorded(small_run):
@@ -68,6 +68,8 @@ def test_the_version_is_that_of_the_results(sortbench, small_run):
         (["check", "--n", ",".join(f"{2 * i + 1}..2^48" for i in range(500))], "more than 16384 values"),
         (["check", "--dist", ",".join(f"few:{i + 1}" for i in range(999)), "--type", "u32,i32,u64,i64,f32"], "span"),
         (["check", "--samples", "3"], "only for bench"),
+        (["check", "--keep-input", "--buffers", "single"], "short for --buffers kept"),
+        (["check", "--offset-type", "u32"], "needs --segments or --offsets"),
         (["list", "--algo", "auto"], "not for list"),
         *[
             (["gen", "--n", "5", option, value, "keys.bin"], f"{option} is only for bench, check")

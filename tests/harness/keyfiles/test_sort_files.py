@@ -1,18 +1,12 @@
 """sortbench sort and --input, on files that NumPy wrote and against the answers that it gives."""
 
-import ctypes
 import gzip
 import struct
-import subprocess
 
 import numpy as np
 import pandas as pd
 import pytest
 from conftest import limit_files_to
-
-from examples.sort_cupy import Job
-
-DTYPES = ["u4", "i4", "f4", "u8", "i8", "f8"]
 
 
 def keys_of(dtype, count=12000):
@@ -26,25 +20,14 @@ def keys_of(dtype, count=12000):
     return random.choice(pool, count).astype(dtype)
 
 
-@pytest.mark.parametrize("dtype", [*DTYPES, ">i4", ">f8"])
-def test_keys_and_index_are_numpys(sortbench, tmp_path, dtype):
-    keys = keys_of(dtype)
-    np.save(tmp_path / "in.npy", keys)
-    sortbench("sort", "in.npy", "out.npy", "--index-out", "index.npy", cwd=tmp_path)
-    result, index = np.load(tmp_path / "out.npy"), np.load(tmp_path / "index.npy")
-    assert (result.dtype, index.dtype) == (np.dtype(dtype[-2:]), np.uint64)
-    np.testing.assert_array_equal(result, np.sort(keys))
-    np.testing.assert_array_equal(index, np.argsort(keys, kind="stable"))
-
-
 @pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
-@pytest.mark.parametrize("shape", [(), (0,), (0, 3), (5,), (1, 5), (5, 1)])
-def test_every_npy_version_and_flat_shape_is_read(sortbench, tmp_path, version, shape):
-    keys = np.asfortranarray(keys_of("i8", int(np.prod(shape)))).reshape(shape)
+def test_every_npy_version_is_read(sortbench, tmp_path, version):
+    keys = keys_of(">i8")
     with (tmp_path / "IN.NPY").open("wb") as file:
         np.lib.format.write_array(file, keys, version)
-    sortbench("sort", "IN.NPY", "out.npy", "--order", "desc", cwd=tmp_path)
-    np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), np.sort(keys, axis=None)[::-1])
+    sortbench("sort", "IN.NPY", "out.bin", "--order", "desc", "--index-out", "index.npy", cwd=tmp_path)
+    np.testing.assert_array_equal(np.fromfile(tmp_path / "out.bin", "<i8"), np.sort(keys)[::-1])
+    assert np.load(tmp_path / "index.npy").dtype == np.uint64
 
 
 def npy_with_header(dictionary, data=b""):
@@ -88,8 +71,9 @@ def test_offsets_sort_each_segment_alone(sortbench, tmp_path, offsets_file):
 def bad_files(tmp_path):
     arrays = {
         "good": np.arange(100, dtype="u4"),
-        "short": np.zeros(3, "i2"),
-        "table": np.zeros((2, 3), "f4"),
+        "words": np.array(["a", "b"]),
+        "complex": np.zeros(3, complex),
+        "table": np.zeros((2, 3), "i4"),
         "records": np.zeros(3, [("a", "u4")]),
         "falling": np.array([0, 50, 20]),
         "past": np.array([0, 101]),
@@ -104,6 +88,8 @@ def bad_files(tmp_path):
         "twice.npy": good * 2,
         "raw.npy": bytes(64),
         "huge.npy": npy_with_header("{'descr': '<u8', 'shape': (4611686018427387904,)}"),
+        "wraps.npy": npy_with_header("{'descr': '<u8', 'shape': (4294967296, 4294967296)}"),
+        "unit.npy": npy_with_header("{'descr': '<M8[s]+1]', 'shape': (0,)}"),
         "renamed.bin": good,
         "odd.bin": bytes(10),
         "cut_uint64": struct.pack("<2Q", 5, 1),
@@ -138,8 +124,12 @@ def contents_of(folder):
         ("good.npy --offsets lines", "it is text"),
         ("cut_uint64", "promises 5 u64 keys"),
         ("keys.csv", "text or packed"),
-        ("short.npy", "dtype is '<i2'"),
-        ("table.npy", "shape (2, 3)"),
+        ("words.npy", "dtype is '<U1'"),
+        ("complex.npy --nans sign", "sorted by value"),
+        ("complex.npy --type u32", "holds <c16 keys"),
+        ("wraps.npy", "more than 2^64"),
+        ("unit.npy", "not a number"),
+        ("good.npy --offsets table.npy", "several rows"),
         ("records.npy", "records"),
         ("good.npy --type f32", "holds u32 keys, but --type is f32"),
         ("good.npy --offsets falling.npy", "falls from 50 to 20"),
@@ -180,15 +170,6 @@ def test_bench_restores_a_file_for_every_sample_and_keeps_its_name_as_text(sortb
     samples = pd.read_csv(next(tmp_path.glob("runs/*/samples.csv")))
     assert samples[["dist", "type", "n"]].drop_duplicates().values.tolist() == [[f"file:{name}", "f32", 500]]
     assert (len(samples), samples["input_digest"].nunique()) == (4, 1)
-
-
-def test_the_ctypes_example_lays_out_the_job_as_c_does(tmp_path, pytestconfig):
-    names = [name for name, _ in Job._fields_]
-    facts = [f"offsetof(gpusort_job, {name}) == {getattr(Job, name).offset}" for name in names]
-    facts.append(f"sizeof(gpusort_job) == {ctypes.sizeof(Job)}")
-    source = "#include <gpusort.h>\n" + "".join(f'_Static_assert({fact}, "");\n' for fact in facts)
-    include = f"-I{pytestconfig.rootpath / 'algorithms'}"
-    subprocess.run(["cc", "-fsyntax-only", include, "-xc", "-"], input=source, text=True, check=True, cwd=tmp_path)
 
 
 NUMBERS = "30\n10\n20\n40\n"

@@ -1,6 +1,7 @@
 /* The verifier's view of NaNs, on outputs that are written by hand. */
 #include "harness/measure/verify.h"
 
+#include "harness/measure/totals.h"
 #include <criterion/criterion.h>
 #include <criterion/redirect.h>
 #include <math.h>
@@ -34,7 +35,7 @@ static bool passes(sort_case spec, gpusort_nans end, size_t nan_a, size_t nan_b)
     const gpusort_job *job = &buffers.job;
     for (size_t i = 0; i < COUNT; i++)
         set_key(job, 0, i, i);
-    buffers.input = fixture_totals(&buffers, job, 0, EXPECT_ANY_ORDER, "the input");
+    buffers.input = input_totals(&buffers, job, "the input");
     const size_t nans = end == GPUSORT_NANS_LAST ? COUNT / 2 : 0, numbers = COUNT / 2 - nans;
     for (size_t i = 0; i < COUNT / 2; i++) {
         set_key(job, 1, numbers + (spec.descending ? COUNT / 2 - 1 - i : i), 2 * i);
@@ -43,6 +44,22 @@ static bool passes(sort_case spec, gpusort_nans end, size_t nan_a, size_t nan_b)
     const bool passed = verify_output(&buffers, gpusort_algorithm_at(0), 1);
     fixture_close(&buffers);
     return passed;
+}
+
+/* 0x7C01 is a NaN as f16 and a number as bf16. */
+Test(verify, each_16_bit_float_has_its_own_nans, .init = cr_redirect_stderr)
+{
+    gpu device;
+    gpu_open(&device);
+    for (gpusort_type type = GPUSORT_F16; type <= GPUSORT_BF16; type++) {
+        const sort_case spec = {.type = type, .nans = GPUSORT_NANS_FIRST, .bits = {0, WHOLE_KEY}, .count = 2};
+        fixture buffers;
+        fixture_open(&buffers, &device, &(grid_cell){.spec = spec}, 1);
+        memcpy(buffers.job.keys[0], (uint16_t[]){0x7C01, 0x3C00}, 2 * sizeof(uint16_t));
+        buffers.input = input_totals(&buffers, &buffers.job, "the input");
+        cr_expect_eq(verify_output(&buffers, gpusort_algorithm_at(0), 0), type == GPUSORT_F16);
+        fixture_close(&buffers);
+    }
 }
 
 Test(verify, nans_must_be_at_their_end_and_in_input_order, .init = cr_redirect_stderr)
