@@ -27,6 +27,8 @@ extern const char device_architectures[];
 /* Whether the error means that the program holds no code that this GPU can run. */
 bool device_lacks_code(int error);
 
+/* Makes that device current, counting round if there are fewer. A failure shows in device_open. */
+void device_choose(int number);
 /* Describes the current device and creates a stream on it. */
 void device_open(device_queue *queue, device_info *info);
 void device_close(device_queue *queue);

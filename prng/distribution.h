@@ -67,5 +67,7 @@ HOST_DEVICE bool values_are_positions(unsigned value_bytes)
 
 /* Does nothing for a width of 0. */
 void generate_values(device_queue *queue, void *values, unsigned value_bytes, size_t count);
+/* The same for positions that start at `first`. */
+void generate_positions(device_queue *queue, void *values, unsigned value_bytes, size_t first, size_t count);
 
 END_C

@@ -235,13 +235,13 @@ KERNEL(generate, THREADS, 1, generate_args, no_shared)
 typedef struct {
     void *values;
     unsigned bytes;
-    size_t count;
+    size_t count, first;
 } number_args;
 
 KERNEL(number_values, THREADS, 1, number_args, no_shared)
 {
     for (size_t i = block_index() * THREADS + thread_index(); i < args.count; i += TAUS_LANES)
-        store_word(args.values, i, args.bytes, i);
+        store_word(args.values, i, args.bytes, args.first + i);
 }
 
 /* Its items are bytes. */
@@ -317,11 +317,18 @@ void generate_keys(device_queue *queue, void *keys, input_recipe recipe)
     generate_key_slice(queue, keys, recipe, 0, recipe.count);
 }
 
+void generate_positions(device_queue *queue, void *values, unsigned value_bytes, size_t first, size_t count)
+{
+    const number_args args = {values, value_bytes, count, first};
+    if (value_bytes)
+        launch_number_values(queue, lane_grid(count), args);
+}
+
 void generate_values(device_queue *queue, void *values, unsigned value_bytes, size_t count)
 {
-    const number_args numbers = {values, value_bytes, count}, bytes = {values, 1, count * value_bytes};
+    const number_args bytes = {values, 1, count * value_bytes, 0};
     if (values_are_positions(value_bytes))
-        launch_number_values(queue, lane_grid(count), numbers);
+        generate_positions(queue, values, value_bytes, 0, count);
     else if (value_bytes)
         launch_random_values(queue, lane_grid(bytes.count), bytes);
 }

@@ -17,6 +17,11 @@ static size_t physical_bytes(void)
     return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
 }
 
+void device_choose(int number)
+{
+    (void)number;
+}
+
 void device_open(device_queue *queue, device_info *info)
 {
     *queue = (device_queue){0};

@@ -8,6 +8,13 @@
 const bool device_is_emulated = false;
 const char device_architectures[] = BUILD_ARCHITECTURES;
 
+void device_choose(int number)
+{
+    int devices = 0;
+    if (cudaGetDeviceCount(&devices) == cudaSuccess && devices > 0)
+        cudaSetDevice(number % devices);
+}
+
 void device_open(device_queue *queue, device_info *info)
 {
     *queue = (device_queue){0};

@@ -123,6 +123,7 @@ static const option_rule rules[] = {
     {"graph", IN_BENCH, OPTION_FLAG, FIELD(timing.graph)},
     {"out", IN_BENCH, OPTION_PATH, FIELD(out)},
     {"resume", IN_BENCH, OPTION_FLAG, FIELD(resume)},
+    {"engine", IN_GRIDS | IN_SORT, OPTION_PATH, FIELD(engine)},
     {"help", .kind = OPTION_COMMAND},
     {"version", .kind = OPTION_COMMAND},
 };

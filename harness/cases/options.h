@@ -33,6 +33,7 @@ typedef struct {
     uint64_t max_count; /* of the sizes that check chooses itself; 0 for the default */
     const char *baseline_name;
     algorithm_ref baseline; /* NULL for CUB */
+    const char *engine;     /* of sortbench-mpi */
     bool resume, keep_input;
     word_list inputs, plugins, algorithm_lists;
     int argc;

@@ -37,7 +37,8 @@ static void record_failure(void)
             append_together(failures.rows[i].files, CELL_FILES);
 }
 
-static measurement_list measure_or_record_failure(bench_setup *setup, const results *files, const grid_cell *cell)
+static measurement_list measure_or_record_failure(const bench_methods *methods, bench_setup *setup,
+                                                  const results *files, const grid_cell *cell)
 {
     failures.setup = setup;
     failures.algorithms = &cell->algorithms;
@@ -47,7 +48,7 @@ static measurement_list measure_or_record_failure(bench_setup *setup, const resu
         failures.rows[i] = format_cell(files, &cell->spec, &(measurement_list){&failed, 1}, &(summary){0});
     }
     set_failure_handler(record_failure);
-    const measurement_list all = measure_cell(setup, cell);
+    const measurement_list all = methods->measure_cell(setup, cell);
     set_failure_handler(NULL);
     for (size_t i = 0; i < cell->algorithms.count; i++)
         free_cell_rows(&failures.rows[i]);
@@ -55,11 +56,11 @@ static measurement_list measure_or_record_failure(bench_setup *setup, const resu
     return all;
 }
 
-static void bench_cell(bench_setup *setup, const results *files, const table_layout *layout, const grid_cell *cell,
-                       outcome *so_far)
+static void bench_cell(const bench_methods *methods, bench_setup *setup, const results *files,
+                       const table_layout *layout, const grid_cell *cell, outcome *so_far)
 {
     const device_info *info = &setup->device->info;
-    measurement_list all = measure_or_record_failure(setup, files, cell);
+    measurement_list all = measure_or_record_failure(methods, setup, files, cell);
     summary *figures = resize(NULL, all.count, sizeof *figures);
     for (size_t i = 0; i < all.count; i++)
         figures[i] = summarise(&cell->spec, &all.items[i], &all, setup->baseline, info->emulated);
@@ -78,14 +79,11 @@ static void bench_cell(bench_setup *setup, const results *files, const table_lay
     free_measurements(&all);
 }
 
-static int bench_cells(gpu *device, const options *given, results *files, const cell_list *cells)
+static int bench_cells(const bench_methods *methods, gpu *device, const options *given, results *files,
+                       const cell_list *cells)
 {
-    bench_setup setup = {.device = device,
-                         .watch = stopwatch_create(&device->queue, &device->info),
-                         .timing = given->timing,
-                         .baseline = given->baseline,
-                         .seed = first_seed(&given->grid)};
-    require_memory(device, cells);
+    bench_setup setup = bench_setup_of(device, given);
+    methods->require_memory(device, cells);
     results_open(files, given);
 
     double total_weight = 0;
@@ -97,7 +95,7 @@ static int bench_cells(gpu *device, const options *given, results *files, const 
     outcome so_far = {0};
     for (const grid_cell *cell = cells->items; cell < cells->items + cells->count; cell++) {
         progress_step(sized_label(&cell->spec).text, weight_of(cell, &device->info));
-        bench_cell(&setup, files, &layout, cell, &so_far);
+        bench_cell(methods, &setup, files, &layout, cell, &so_far);
     }
     print_table_footer(seconds_now() - started, so_far.sorting_ms / 1e3, files->folder);
 
@@ -107,43 +105,49 @@ static int bench_cells(gpu *device, const options *given, results *files, const 
 }
 
 /* A file that is too large is refused before it is read. */
-static void read_files_that_fit(gpu *device, axes *grid)
+static void read_files_that_fit(const bench_methods *methods, gpu *device, axes *grid)
 {
     cell_list cells = {0};
-    expand_grid(&cells, grid, true);
-    require_memory(device, &cells);
+    methods->expand_grid(&cells, grid, true);
+    methods->require_memory(device, &cells);
     free_cells(&cells);
     digest_input_files(grid);
 }
 
-int run_bench(options *given)
+int bench_with(gpu *device, options *given, const bench_methods *methods)
 {
     if (given->grid.seeds.count > 1)
         die(EXIT_BAD_INPUT, "bench takes one --seed, and sample k adds k to it; use --samples for more inputs");
     if (given->timing.graph && device_is_emulated)
         die(EXIT_BAD_INPUT, "the emulator has no graphs; leave out --graph, or use sortbench on a GPU");
-    gpu device;
-    gpu_open(&device);
     message error;
     if (given->grid.counts.count == 0 && given->grid.inputs.count == 0)
-        parse_axis(&given->grid, "n", device.info.emulated ? "2^12..2^16" : "2^15..2^28", &error);
+        parse_axis(&given->grid, "n", device->info.emulated ? "2^12..2^16" : "2^15..2^28", &error);
     if (given->grid.inputs.count)
-        read_files_that_fit(&device, &given->grid);
+        read_files_that_fit(methods, device, &given->grid);
     cell_list cells = {0};
-    expand_grid(&cells, &given->grid, false);
+    methods->expand_grid(&cells, &given->grid, false);
     require_cells(&cells);
     results files;
-    results_plan(&files, given, &device.info);
+    results_plan(&files, given, &device->info);
     if (given->resume)
         drop_finished_cells(&cells, files.identity, files.parent);
 
     int status = EXIT_SUCCESS;
     if (cells.count)
-        status = bench_cells(&device, given, &files, &cells);
+        status = bench_cells(methods, device, given, &files, &cells);
     else
         printf("Nothing is left to run in %s\n", files.parent);
     results_close(&files);
     free_cells(&cells);
+    return status;
+}
+
+int run_bench(options *given)
+{
+    gpu device;
+    gpu_open(&device);
+    const int status = bench_with(&device, given, &(bench_methods){expand_grid, require_memory, measure_cell});
     device_close(&device.queue);
     return status;
 }

@@ -77,12 +77,18 @@ typedef struct {
     bool has_index;
 } outputs;
 
-/* Neither file gets its name until both are on disk. The keys go last, as they may replace the input. */
-static void write_outputs(outputs *files, gpu *device, item_arrays sorted, const key_file *input)
+key_file index_file_of(const key_file *input)
 {
     key_file index = *input;
     index.dtype = dtype_of_type(GPUSORT_U64);
     index.nat_is_greatest = false;
+    return index;
+}
+
+/* Neither file gets its name until both are on disk. The keys go last, as they may replace the input. */
+static void write_outputs(outputs *files, gpu *device, item_arrays sorted, const key_file *input)
+{
+    const key_file index = index_file_of(input);
     write_array(&files->keys, device, sorted.keys, input);
     if (files->has_index)
         write_array(&files->index, device, sorted.indices ? sorted.indices : sorted.values, &index);
@@ -114,36 +120,42 @@ static void sort_columns(outputs *files, gpu *device, const grid_cell *cell, uin
     device_release(sorted.indices);
 }
 
-int run_sort(const options *given)
+void plan_file_sort(file_sort *plan, const options *given)
 {
     refuse_overlaps(given);
-    grid_cell cell = {.spec = single_case(&given->grid), .brings_keys = true};
-    algorithm_ref algorithm = chosen_algorithm(&given->grid);
-    cell.algorithms = (algorithm_list){&algorithm, 1};
-    key_file input = *cell.spec.input;
-    cell.spec.input = &input;
-    choose_nans(&cell.spec, &input, &given->grid, algorithm);
-    const unsigned columns = column_count(input.dtype);
+    grid_cell *cell = &plan->cell;
+    *cell = (grid_cell){single_case(&given->grid), {&plan->algorithm, 1}, .brings_keys = true};
+    const algorithm_ref algorithm = plan->algorithm = chosen_algorithm(&given->grid);
+    plan->input = *cell->spec.input;
+    cell->spec.input = &plan->input;
+    choose_nans(&cell->spec, &plan->input, &given->grid, algorithm);
+    const unsigned columns = column_count(plan->input.dtype);
     if (columns && algorithm->flags & GPUSORT_UNSTABLE)
         die(EXIT_BAD_INPUT, "cannot use %s: complex and long double keys need a stable sort", algorithm->name);
     for (unsigned i = 0; i < columns; i++)
-        require_support(column_cell(&cell, i).spec, algorithm);
+        require_support(column_cell(cell, i).spec, algorithm);
     if (!columns && given->index_out)
-        ask_for_index(&cell.spec, algorithm);
+        ask_for_index(&cell->spec, algorithm);
     if (!columns)
-        require_support(cell.spec, algorithm);
+        require_support(cell->spec, algorithm);
+}
 
+int run_sort(const options *given)
+{
+    file_sort plan;
+    plan_file_sort(&plan, given);
+    const unsigned columns = column_count(plan.input.dtype);
     gpu device;
     gpu_open(&device);
     if (columns)
-        require_memory_for_columns(&device, &cell);
+        require_memory_for_columns(&device, &plan.cell);
     else
-        require_memory_for_file(&device, &cell, 0);
+        require_memory_for_file(&device, &plan.cell, 0);
     outputs files = {.has_index = given->index_out != NULL};
-    open_array_output(&files.keys, given->out, input.dtype);
+    open_array_output(&files.keys, given->out, plan.input.dtype);
     if (files.has_index)
         open_array_output(&files.index, given->index_out, dtype_of_type(GPUSORT_U64));
-    (columns ? sort_columns : sort_keys)(&files, &device, &cell, first_seed(&given->grid));
+    (columns ? sort_columns : sort_keys)(&files, &device, &plan.cell, first_seed(&given->grid));
     device_close(&device.queue);
     return 0;
 }

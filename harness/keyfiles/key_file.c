@@ -53,7 +53,8 @@ uint64_t digest_keys(const key_file *file)
 }
 
 /* Whole items, or one column of them. */
-static void upload_pieces(const key_file *file, gpu *device, char *to, size_t count, const unsigned *column)
+static void upload_pieces(const key_file *file, gpu *device, char *to, size_t first, size_t count,
+                          const unsigned *column)
 {
     const size_t piece_keys = LESSER(count, PIECE_BYTES / file->dtype.bytes);
     const size_t key_bytes = column ? gpusort_key_bytes(column_type(file->dtype, *column)) : file->dtype.bytes;
@@ -62,7 +63,7 @@ static void upload_pieces(const key_file *file, gpu *device, char *to, size_t co
     gpu_wait(device, "allocating memory");
     for (size_t done = 0; done < count; done += piece_keys) {
         const size_t size = LESSER(count - done, piece_keys);
-        read_items(file, column ? items : piece, done, size);
+        read_items(file, column ? items : piece, first + done, size);
         if (column)
             extract_column(piece, items, size, file->dtype, *column);
         device_copy(&device->queue, to + done * key_bytes, piece, size * key_bytes);
@@ -74,12 +75,17 @@ static void upload_pieces(const key_file *file, gpu *device, char *to, size_t co
 
 void upload_keys(const key_file *file, gpu *device, void *keys, size_t count)
 {
-    upload_pieces(file, device, keys, count, NULL);
+    upload_key_slice(file, device, keys, 0, count);
+}
+
+void upload_key_slice(const key_file *file, gpu *device, void *keys, size_t first, size_t count)
+{
+    upload_pieces(file, device, keys, first, count, NULL);
 }
 
 void upload_column(const key_file *file, gpu *device, void *keys, unsigned column)
 {
-    upload_pieces(file, device, keys, file->count, &column);
+    upload_pieces(file, device, keys, 0, file->count, &column);
 }
 
 void open_offsets(key_file *file, const char *path)
@@ -112,7 +118,7 @@ void open_array_output(output_file *file, const char *path, item_dtype dtype)
     output_open(file, path);
 }
 
-static void write_items(output_file *file, gpu *device, const void *items, const key_file *like)
+void write_items(output_file *file, gpu *device, const void *items, const key_file *like)
 {
     const size_t item_bytes = like->dtype.bytes, piece_items = LESSER(like->count, PIECE_BYTES / item_bytes);
     void *piece = device_allocate_pinned(&device->queue, piece_items * item_bytes);

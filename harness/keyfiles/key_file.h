@@ -14,6 +14,7 @@ void open_key_file(key_file *file, const char *path, gpusort_type type, type_sou
 uint64_t digest_keys(const key_file *file);
 /* Uploads the file's first `count` keys. */
 void upload_keys(const key_file *file, gpu *device, void *keys, size_t count);
+void upload_key_slice(const key_file *file, gpu *device, void *keys, size_t first, size_t count);
 /* Uploads one column of all its items, for a dtype that has columns. */
 void upload_column(const key_file *file, gpu *device, void *keys, unsigned column);
 
@@ -27,3 +28,5 @@ void open_array_output(output_file *file, const char *path, item_dtype dtype);
 /* Writes the header that the file's name calls for, then the items, with the dtype, shape and count of `like`. The
  * caller commits the file. */
 void write_array(output_file *file, gpu *device, const void *items, const key_file *like);
+/* The same without the header. */
+void write_items(output_file *file, gpu *device, const void *items, const key_file *like);

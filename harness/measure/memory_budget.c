@@ -49,7 +49,7 @@ size_t scratch_of_cell(const grid_cell *cell, gpusort_job job)
     return most;
 }
 
-static double bytes_of_arrays(const grid_cell *cell)
+double bytes_of_arrays(const grid_cell *cell)
 {
     const sort_case *spec = &cell->spec;
     const size_t file_bytes = spec->input && !cell->brings_keys ? gpusort_key_bytes(spec->type) : 0;

@@ -15,6 +15,8 @@ sort_case reference_case(const sort_case *spec);
 /* Its job, with the segments' number, the scratch and the stream of the case's own. */
 gpusort_job reference_job(const sort_case *spec, gpusort_job own);
 
+/* All but the scratch. */
+double bytes_of_arrays(const grid_cell *cell);
 bool cell_fits(const grid_cell *cell, size_t available);
 /* Ends the program, before any work is done, if a cell does not fit in the device's memory. */
 void require_memory(gpu *device, const cell_list *cells);

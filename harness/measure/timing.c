@@ -9,7 +9,7 @@
 #include "harness/support/progress.h"
 #include <stdlib.h>
 
-enum { FEWEST_ROUNDS = 3, USUAL_ROUNDS = 20, MOST_ROUNDS = 10000, TRACED_ROUNDS = 3 };
+enum { FEWEST_ROUNDS = 3, USUAL_ROUNDS = 20, MOST_ROUNDS = 10000 };
 static const double converged_error = 0.005, throttled_below = 0.75;
 
 typedef struct {
@@ -18,6 +18,20 @@ typedef struct {
     item_arrays on_host;    /* with --transfers */
     captured_sort captured; /* with --graph, during a sample */
 } bench;
+
+bench_setup bench_setup_of(gpu *device, const options *given)
+{
+    return (bench_setup){.device = device,
+                         .watch = stopwatch_create(&device->queue, &device->info),
+                         .timing = given->timing,
+                         .baseline = given->baseline,
+                         .seed = first_seed(&given->grid)};
+}
+
+bool is_throttled(double sm_mhz, const device_info *info)
+{
+    return sm_mhz < throttled_below * info->sm_mhz;
+}
 
 static void transfer(bench *self, item_arrays arrays, bool upload)
 {
@@ -118,8 +132,7 @@ static void take_sample(bench *self, measurement *entry, size_t round)
     entry->wrong = !verify_output(&self->fixture, entry->algorithm, buffer);
     if (round == 0)
         entry->second_buffer_bytes = second_buffer_bytes(&self->fixture, entry->algorithm, after_sort);
-    const bool throttled =
-        !runs_on_host(entry->algorithm) && reading.sm_mhz < throttled_below * self->setup->device->info.sm_mhz;
+    const bool throttled = !runs_on_host(entry->algorithm) && is_throttled(reading.sm_mhz, &self->setup->device->info);
     APPEND(entry->samples, ((sample){self->fixture.seed, self->fixture.input.digest, reading.ms, reading.sm_mhz,
                                      throttled, reading.held, path, 0}));
     add_to_mean(&entry->ms, reading.ms);
@@ -155,8 +168,7 @@ static void warm_up(bench *self, measurement *entry)
         check_plugin_stream(self, entry);
 }
 
-static bool needs_another_round(const timing_options *timing, const measurement_list *all, size_t rounds,
-                                double seconds)
+bool needs_another_round(const timing_options *timing, const measurement_list *all, size_t rounds, double seconds)
 {
     if (timing->samples)
         return rounds < timing->samples;

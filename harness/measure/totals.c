@@ -3,22 +3,29 @@
 
 #include <stdlib.h>
 
-/* Joins the chunks in order: the NaNs of the earlier chunks raise the rank of each NaN in a later one. */
-static uint64_t nan_digest(fixture *self, const gpusort_job *job, int buffer, const char *doing)
+/* The NaNs of the earlier chunks raise the rank of each NaN in a later one. */
+nan_chunk join_nan_chunks(const nan_chunk *chunks, size_t count)
+{
+    nan_chunk all = {0, 0, 0};
+    for (size_t i = 0; i < count; i++) {
+        all.weighted_hashes += chunks[i].weighted_hashes + 2 * all.nans * chunks[i].hashes;
+        all.hashes += chunks[i].hashes;
+        all.nans += chunks[i].nans;
+    }
+    return all;
+}
+
+static nan_chunk nan_totals(fixture *self, const gpusort_job *job, int buffer, const char *doing)
 {
     const size_t count = nan_chunk_count(job);
     if (count == 0)
-        return 0;
+        return (nan_chunk){0, 0, 0};
     nan_chunk *chunks = resize(NULL, count, sizeof *chunks);
     hash_nan_chunks(&self->device->queue, self->nan_chunks, job, buffer);
     gpu_read(self->device, chunks, self->nan_chunks, count * sizeof *chunks, doing);
-    uint64_t digest = 0, earlier_nans = 0;
-    for (size_t i = 0; i < count; i++) {
-        digest += chunks[i].weighted_hashes + 2 * earlier_nans * chunks[i].hashes;
-        earlier_nans += chunks[i].nans;
-    }
+    const nan_chunk all = join_nan_chunks(chunks, count);
     free(chunks);
-    return digest;
+    return all;
 }
 
 static array_totals read_totals(fixture *self, const gpusort_job *job, int buffer, expected_order expected,
@@ -27,7 +34,7 @@ static array_totals read_totals(fixture *self, const gpusort_job *job, int buffe
     array_totals found;
     verify_items(&self->device->queue, self->totals, job, buffer, expected);
     gpu_read(self->device, &found, self->totals, sizeof found, doing);
-    found.nan_digest = nan_digest(self, job, buffer, doing);
+    found.nans = nan_totals(self, job, buffer, doing);
     return found;
 }
 

@@ -8,6 +8,9 @@ array_totals input_totals(fixture *self, const gpusort_job *job, const char *doi
 array_totals output_totals(fixture *self, const gpusort_job *job, int buffer, expected_order expected,
                            const char *doing);
 
+/* Of chunks that follow each other. */
+nan_chunk join_nan_chunks(const nan_chunk *chunks, size_t count);
+
 /* Of any array of device memory. */
 uint64_t digest_of_array(fixture *self, void *array, size_t bytes, const char *doing);
 /* Of every byte of an input that is only to be read. 0 for any other. */

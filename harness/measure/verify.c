@@ -76,7 +76,7 @@ static bool judge(fixture *self, const gpusort_algorithm *algorithm, const array
         return set_error(fault, "%" PRIu64 " items are out of order", output->inversions);
     if (copies && output->digest != self->input.digest)
         return set_error(fault, "the copy is in another order");
-    if (stable && output->nan_digest != self->input.nan_digest)
+    if (stable && output->nans.weighted_hashes != self->input.nans.weighted_hashes)
         return set_error(fault, "the NaNs are not in their input order");
     if (has_reference &&
         (output->digest != self->reference.digest || output->value_digest != self->reference.value_digest))

@@ -8,13 +8,20 @@ BEGIN_C
 
 enum { LISTED_INVERSIONS = 8 };
 
+/* NaNs that tie must stay in input order. Keys alone carry no values to show that, but the NaNs' own bits do: their
+ * sequence must be the same before and after the sort. Each chunk sums up a contiguous part of the array. */
+typedef struct {
+    uint64_t nans, hashes;
+    uint64_t weighted_hashes; /* each times 2r + 1, where r NaNs come before it in the chunk */
+} nan_chunk;
+
 typedef struct {
     uint64_t multiset;     /* a sum of hashes of (key, value, segment): equal for any two orders of the same items */
     uint64_t digest;       /* a sum of hashes of the keys, weighted by position */
     uint64_t value_digest; /* likewise of the values, unless they are positions */
     uint64_t inversions;   /* items that should have come before their left neighbour */
     uint64_t inversion_positions[LISTED_INVERSIONS]; /* of some of them */
-    uint64_t nan_digest; /* of the NaNs alone, in order; the host fills it in from nan_chunks */
+    nan_chunk nans;                                  /* of the whole array; the host joins them from the chunks */
 } array_totals;
 
 typedef enum {
@@ -29,13 +36,6 @@ typedef enum {
  * value that the buffer lacks is fetched from the job's input, by its position. */
 void verify_items(device_queue *queue, array_totals *totals, const gpusort_job *job, int buffer,
                   expected_order expected);
-
-/* NaNs that tie must stay in input order. Keys alone carry no values to show that, but the NaNs' own bits do: their
- * sequence must be the same before and after the sort. Each chunk sums up a contiguous part of the array. */
-typedef struct {
-    uint64_t nans, hashes;
-    uint64_t weighted_hashes; /* each times 2r + 1, where r NaNs come before it in the chunk */
-} nan_chunk;
 
 /* 0 for a job that needs no such check. */
 size_t nan_chunk_count(const gpusort_job *job);

@@ -24,6 +24,7 @@ run_identity identify_run(const options *given, const device_info *info)
                               timing->limit_ms,
                               timing->same_seed,
                               timing->no_passes,
+                              digest_text(0, given->engine ? given->engine : ""),
                               digest_text(0, given->baseline ? given->baseline->name : "")};
     return (run_identity){info, timing, digest_bytes(0, setup, sizeof setup)};
 }

@@ -34,28 +34,42 @@ void require_stdout_written(void)
             strerror(stdout_error ? stdout_error : EIO));
 }
 
-static void print_line(const char *format, va_list arguments)
+static struct {
+    bool quiet;
+    void (*ending)(int, const char *);
+} diversion;
+
+void divert_messages(bool quiet, void (*ending)(int, const char *))
 {
-    progress_clear();
-    flush_stdout();
-    char line[4 * sizeof(message)];
-    vsnprintf(line, sizeof line, format, arguments);
-    fprintf(stderr, "sortbench: %s\n", make_printable(line));
+    diversion.quiet = quiet;
+    diversion.ending = ending;
 }
+
+enum { LINE_BYTES = 4 * sizeof(message) };
 
 void note(const char *format, ...)
 {
+    if (diversion.quiet)
+        return;
+    char line[LINE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    print_line(format, arguments);
+    vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    progress_clear();
+    flush_stdout();
+    fprintf(stderr, "sortbench: %s\n", make_printable(line));
 }
 
 void die(int status, const char *format, ...)
 {
+    char line[LINE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    print_line(format, arguments);
+    vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    if (diversion.ending)
+        diversion.ending(status, line);
+    note("%s", line);
     exit(status);
 }

@@ -16,6 +16,10 @@ PRINTF_LIKE(2) bool set_error(message *error, const char *format, ...);
 PRINTF_LIKE(1) void note(const char *format, ...);
 PRINTF_LIKE(2) _Noreturn void die(int status, const char *format, ...);
 
+/* For a program of several processes, which speak as one: `note` prints nothing while it is quiet, and `die` hands its
+ * message to `ending`, which does not return. NULL is the usual ending. */
+void divert_messages(bool quiet, void (*ending)(int status, const char *cause));
+
 /* fflush, but the cause of a failure is kept for the call below. */
 void flush_stdout(void);
 /* Ends the program if anything that it printed was lost. */

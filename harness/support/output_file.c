@@ -132,9 +132,8 @@ void output_flush(output_file *self)
         fail_output(self, EXIT_WRONG_OR_FAILED);
 }
 
-void output_commit(output_file *self)
+const char *output_name_partial(output_file *self)
 {
-    output_flush(self);
     if (!self->in_place && !self->temporary_path) {
         char *unnamed = format_text("/proc/self/fd/%d", self->descriptor);
         name_temporary(self);
@@ -142,6 +141,13 @@ void output_commit(output_file *self)
             fail_output(self, EXIT_WRONG_OR_FAILED);
         free(unnamed);
     }
+    return self->temporary_path;
+}
+
+void output_commit(output_file *self)
+{
+    output_flush(self);
+    output_name_partial(self);
     if (close(self->descriptor) != 0 || (!self->in_place && rename(self->temporary_path, self->path) != 0))
         fail_output(self, EXIT_WRONG_OR_FAILED);
     free(self->temporary_path);

@@ -21,4 +21,6 @@ void output_open(output_file *self, const char *path);
 void output_write(output_file *self, const void *bytes, size_t count);
 /* Once this has returned, the file is safe on disk and only its name is missing. */
 void output_flush(output_file *self);
+/* Gives the file its passing name now, so that other processes can open it. NULL for one that is written in place. */
+const char *output_name_partial(output_file *self);
 void output_commit(output_file *self);
