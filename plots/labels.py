@@ -30,7 +30,7 @@ DEFAULTS: dict[str, str | int] = {
 # A pattern for a column's name and value, such as "buffers kept", and the words for it. Others stand as they are.
 PHRASES = {
     r"values none": "keys alone",
-    r"values index(\d+)": r"argsort with \1-bit indices",
+    r"values index(\d+)": r"\1-bit indices",
     r"values bytes:(\d+)": r"\1-byte values",
     r"values (.*)": r"\1 values",
     r"segments rows:(\d+)": r"rows of \1",

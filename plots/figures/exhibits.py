@@ -123,11 +123,14 @@ def segments(results: Results) -> Iterator[Exhibit]:
 
 
 def row_lengths(results: Results) -> Iterator[Exhibit]:
-    """Which of CUB's sorts is fastest depends on the length, so the speed-up has only the others."""
+    """Which of CUB's sorts is fastest depends on the length, and may be one that runs at a single length. So the
+    throughput has every sort, and the speed-up none of CUB's."""
     label = "keys per row"
     table = partial(tables.by_text, column="segments")
-    for swept in placed(without(results.summary, CONTROL), "length", "segments", row_length):
-        rows = swept.sort_values("length")
+    cases = without(results.summary, CONTROL)
+    for group in groups(cases.assign(length=cases["segments"].map(row_length)).dropna(subset="length"), "segments"):
+        if (rows := at_fullest(group, "length").sort_values("length"))["length"].nunique() == 1:
+            continue
         yield Exhibit("rows", rows, partial(lines.throughput_by_count, column="length", label=label), table)
         bases = set(rows.loc[rows["is_baseline"], "algorithm"])
         rivals = without(rows, COPY, *(bases if bases.isdisjoint(CUB_BASELINES) else CUB_BASELINES))

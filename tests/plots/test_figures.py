@@ -45,7 +45,7 @@ def test_segment_lengths_get_a_figure(sortbench, tmp_path):
 
 def test_rows_get_figures_of_speed_and_of_speed_up_over_the_fastest_cub(tmp_path):
     rows = {"type": "bf16", "bits": "0:16", "values": "index64", "buffers": "kept"}
-    times = {32: {"auto": 1, "cub": 3, "cub-per-segment": 9}, 500: {"auto": 2, "cub": 9, "cub-per-segment": 4}}
+    times = {32: {"auto": 1, "cub": 3}, 500: {"auto": 2, "cub": 9, "cub-per-segment": 4}}
     cases = [
         rows
         | {"segments": f"rows:{length}", "algorithm": name, "times": [ms], "speedup": sorted(cell.values())[1] / ms}
@@ -53,9 +53,9 @@ def test_rows_get_figures_of_speed_and_of_speed_up_over_the_fastest_cub(tmp_path
         for name, ms in cell.items()
     ]
     found = exhibits(write_run(tmp_path, cases))
-    words = "bf16-keys-argsort-with-64-bit-indices-uniform-input-kept"
+    words = "bf16-keys-64-bit-indices-uniform-input-kept"
     assert table_of(found[f"row-speedup-{words}"])[1:] == [["rows:32", "3.00"], ["rows:500", "2.00"]]
-    assert "keys per row" in texts_in(figure_of(found[f"rows-{words}"]))
+    assert {"keys per row", "cub-per-segment"} <= set(texts_in(figure_of(found[f"rows-{words}"])))
     assert not any(stem.startswith("mixed") for stem in found)
 
 

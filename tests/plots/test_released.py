@@ -72,7 +72,7 @@ def test_later_forms_of_a_job_are_other_cases_than_those_of_format_2(tmp_path):
     forms = {
         "u32 keys, uniform  ": {},
         "uniform, input kept": {"buffers": "kept"},
-        "argsort with 32-bit indices, uniform, no sorted keys": {"values": "index32", "buffers": "no-keys"},
+        "32-bit indices, uniform, no sorted keys": {"values": "index32", "buffers": "no-keys"},
         "12-byte values, uniform, one buffer": {"values": "bytes:12", "buffers": "single"},
         "segments fixed:8, u32 starts and ends": {"segments": "fixed:8", "offset_type": "u32-ends"},
         "rows of 8, device count with 4x capacity": {"segments": "rows:8", "capacity": "4x"},
