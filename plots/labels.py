@@ -10,7 +10,8 @@ COPY = "copy"
 CONTROL = "cub-control"
 HOST = "cpu"
 OUR_SORTS = ["auto", "hybrid", "onesweep", "prefix", "prefix-128", "prefix-256", "bitonic", "block"]
-CUB_BASELINES = ["cub", "cub-segmented-radix", "cub-per-segment"]  # a stored speed-up is over the fastest
+# A stored speed-up is over the fastest of these.
+CUB_BASELINES = ["cub", "cub-segmented-radix", "cub-per-segment", "cub-full-sort"]
 CUB_SORTS = [*CUB_BASELINES, "cub-merge", "thrust"]  # those that have CUB's version
 ORDER = [*OUR_SORTS, "cub", CONTROL, "cub-merge", *CUB_BASELINES[1:], "thrust", HOST, COPY]
 FILE_KINDS = ("file:", "shuffled:")  # how the `dist` of a data file starts

@@ -73,7 +73,7 @@ build_shape() {
     if [ "$back_end" != emulator ]; then # with the build's own compilers and runtime
         host=$(cached CMAKE_CUDA_HOST_COMPILER)
         compile=("$(cached CMAKE_CUDA_COMPILER)" ${host:+-ccbin "$host"} -O3 "-arch=sm_$architecture"
-            $(cached SORTBENCH_LINE_INFO) -Xcompiler -fPIC,-fvisibility=hidden --no-device-link -cudart none -cudadevrt none)
+            -Xcompiler -fPIC,-fvisibility=hidden --no-device-link -cudart none -cudadevrt none)
         inputs+=(device/cuda/queue.c -Xlinker "--no-as-needed,$(cached CUDA_cudart_LIBRARY)")
     fi
     with_row "$1_$2" "$3" "$4" "$5" >"$stem.h"

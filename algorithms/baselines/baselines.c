@@ -1,18 +1,12 @@
 /* The descriptors of the baselines. The emulator lists CUB's sorts, but cannot run them. */
 #include "algorithms/baselines/baselines.h"
 
+#include "algorithms/baselines/calls.h"
 #include "device/host.h"
 #include <math.h>
 #include <string.h>
 
 #ifdef HAVE_CUB
-int cub_radix(const gpusort_job *job, size_t *scratch_bytes, int *result)
-{
-    static cub_call *const by_type[] = {cub_radix_u32, cub_radix_i32, cub_radix_f32,
-                                        cub_radix_u64, cub_radix_i64, cub_radix_f64};
-    return (job_has_segments(job) ? cub_segmented : by_type[job->type])(job, scratch_bytes, result);
-}
-
 #define DEFINE_METHODS(call)                                    \
     static size_t call##_scratch_bytes(const gpusort_job *job)  \
     {                                                           \
@@ -28,7 +22,8 @@ int cub_radix(const gpusort_job *job, size_t *scratch_bytes, int *result)
         size_t bytes = job->scratch_bytes;                      \
         return call(job, &bytes, result);                       \
     }
-DEFINE_METHODS(cub_radix)
+DEFINE_METHODS(cub_default)
+DEFINE_METHODS(cub_full_sort)
 DEFINE_METHODS(cub_per_segment)
 DEFINE_METHODS(cub_merge)
 DEFINE_METHODS(thrust_call)
@@ -43,18 +38,35 @@ static const char *refuse_unusual(const gpusort_job *job)
     return usual ? NULL : "it is built only for under 2^31 whole u32 or u64 keys, ascending, alone or with u32 values";
 }
 
+/* All the segmented baselines refuse alike, so that a speed-up is never over only some of CUB's ways. */
 static const char *refuse_unusual_segments(const gpusort_job *job)
 {
-    return !job_has_segments(job)      ? NULL
-           : job->segments > INT32_MAX ? "it takes under 2^31 segments"
-                                       : refuse_unusual(job);
+    if (job->count > INT32_MAX || job->segments > INT32_MAX)
+        return "it takes under 2^31 keys and segments";
+    const bool usual_keys = type_is_float(job->type) || job->type == GPUSORT_U32 || job->type == GPUSORT_U64;
+    if (!usual_keys || job_has_bit_range(job))
+        return "with segments it is built only for whole keys that are floats, u32 or u64";
+    return job_key_bits(job) == 64 && job->value_bytes == 8
+               ? "with segments it is not built for u64 values on 64-bit keys"
+               : NULL;
 }
 
-static const char *refuse_for_radix(const gpusort_job *job)
+static const char *refuse_for_default(const gpusort_job *job)
 {
-    if (type_is_float(job->type) && job->descending && job_has_bit_range(job) && !job_has_segments(job))
+    if (job_has_segments(job))
+        return refuse_unusual_segments(job);
+    if (type_is_float(job->type) && job->descending && job_has_bit_range(job))
         return "where it puts zeros in a descending bit range of floats depends on the size, so it cannot be verified";
-    return refuse_unusual_segments(job);
+    if (job_has_narrow_keys(job) && (job->value_bytes || job->index_bytes) && job->count > UINT32_MAX)
+        return "from 2^32 up it is built for 8- and 16-bit keys only when they are alone";
+    return NULL;
+}
+
+static const char *refuse_for_full_sort(const gpusort_job *job)
+{
+    return !job->row_length               ? "it sorts only rows"
+           : full_sort_tag_bits(job) > 32 ? "a key's row and its position in the row must fit in 32 bits"
+                                          : refuse_unusual_segments(job);
 }
 
 static const char *refuse_for_thrust(const gpusort_job *job)
@@ -110,30 +122,43 @@ static size_t no_scratch(const gpusort_job *job)
 static int copy_items(const gpusort_job *job, int *result)
 {
     device_queue queue = {job->stream, 0};
-    device_copy(&queue, job->keys[1], job->keys[0], job->count * gpusort_key_bytes(job->type));
-    device_copy(&queue, job->values[1], job->values[0], job->count * job->value_bytes);
-    *result = job_result(job, 1);
+    const int to = !job->input_keys;
+    device_copy(&queue, job->keys[to], to ? job->keys[0] : job->input_keys, job->count * gpusort_key_bytes(job->type));
+    device_copy(&queue, job->values[to], to ? job->values[0] : job->input_values, job->count * job->value_bytes);
+    *result = to ? job_result(job, 1) : 0;
     return queue.error;
 }
 
+static const char *refuse_for_copy(const gpusort_job *job)
+{
+    return is_in_place(job) || (job->input_keys && !job->keys[0]) ? "it needs a buffer to copy the keys to" : NULL;
+}
+
+enum {
+    ANY_SEGMENTS = GPUSORT_SEGMENTS | GPUSORT_ROWS | GPUSORT_SEGMENT_ENDS,
+    CUB_JOBS = ANY_SEGMENTS | GPUSORT_NARROW_KEYS | GPUSORT_KEEPS_INPUT | GPUSORT_INDICES | GPUSORT_DEVICE_COUNT,
+    SEGMENTED_BASELINE = CUB_JOBS | GPUSORT_BASELINE | GPUSORT_ONLY_SEGMENTS,
+};
+
 static const gpusort_algorithm baselines[] = {
-    {"cub", "CUB's DeviceRadixSort, or with segments its DeviceSegmentedSort", GPUSORT_BASELINE | GPUSORT_SEGMENTS,
-     SIZE_MAX, METHODS(cub_radix, refuse_for_radix)},
-    {"cub-segmented-radix", "CUB's DeviceSegmentedRadixSort",
-     GPUSORT_BASELINE | GPUSORT_SEGMENTS | GPUSORT_ONLY_SEGMENTS, SIZE_MAX,
+    {"cub", "CUB's DeviceRadixSort, or with segments its DeviceSegmentedSort", CUB_JOBS | GPUSORT_BASELINE, SIZE_MAX,
+     METHODS(cub_default, refuse_for_default)},
+    {"cub-segmented-radix", "CUB's DeviceSegmentedRadixSort", SEGMENTED_BASELINE, SIZE_MAX,
      METHODS(cub_segmented_radix, refuse_unusual_segments)},
-    {"cub-per-segment", "CUB's DeviceRadixSort, called once for each segment",
-     GPUSORT_BASELINE | GPUSORT_SEGMENTS | GPUSORT_ONLY_SEGMENTS, SIZE_MAX,
+    {"cub-per-segment", "CUB's DeviceRadixSort, called once for each segment", SEGMENTED_BASELINE, SIZE_MAX,
      METHODS(cub_per_segment, refuse_unusual_segments)},
+    {"cub-full-sort", "CUB's DeviceRadixSort on all rows at once: by key, and then by row", SEGMENTED_BASELINE,
+     SIZE_MAX, METHODS(cub_full_sort, refuse_for_full_sort)},
     {"cub-merge", "CUB's DeviceMergeSort", 0, SIZE_MAX, METHODS(cub_merge, refuse_unusual)},
-    {"cub-control", "the same call as cub: its speed-up shows what the method makes of no difference", GPUSORT_SEGMENTS,
-     0, METHODS(cub_radix, refuse_for_radix)},
+    {"cub-control", "the same call as cub: its speed-up shows what the method makes of no difference", CUB_JOBS, 0,
+     METHODS(cub_default, refuse_for_default)},
     {"thrust", "thrust::stable_sort, which sorts in place; runs only when named", 0, 0,
      METHODS(thrust_call, refuse_for_thrust)},
     {"cpu", "libstdc++'s parallel merge sort, on the host's cores; runs only when named", 0, 0, refuse_for_host,
      no_scratch, HOST_SORT, NULL},
-    {"copy", "a device-to-device copy: the bandwidth ceiling", GPUSORT_COPIES | GPUSORT_SEGMENTS | GPUSORT_NAN_ORDER,
-     SIZE_MAX, NULL, no_scratch, copy_items, NULL},
+    {"copy", "a device-to-device copy: the bandwidth ceiling",
+     GPUSORT_COPIES | ANY_SEGMENTS | GPUSORT_NAN_ORDER | GPUSORT_NARROW_KEYS | GPUSORT_KEEPS_INPUT, SIZE_MAX,
+     refuse_for_copy, no_scratch, copy_items, NULL},
 };
 
 const gpusort_algorithm *baseline_at(size_t index)
@@ -156,13 +181,26 @@ enum { MOST_SEPARATE_CALLS = 256 };
 
 bool baseline_suits_segments(const gpusort_algorithm *algorithm, const gpusort_job *job)
 {
+    if (strcmp(algorithm->name, "cub-full-sort") == 0)
+        return job->row_length != 0;
     return job->segments <= MOST_SEPARATE_CALLS || strcmp(algorithm->name, "cub-per-segment") != 0;
 }
 
-bool loses_keys_outside_segments(const gpusort_algorithm *algorithm)
+static bool calls_cub(const gpusort_algorithm *algorithm)
 {
     for (size_t i = 0; i < LENGTH_OF(baselines); i++)
         if (algorithm == &baselines[i])
             return !(algorithm->flags & GPUSORT_COPIES);
     return false;
+}
+
+bool loses_keys_outside_segments(const gpusort_algorithm *algorithm)
+{
+    return calls_cub(algorithm);
+}
+
+bool misorders_nans(const gpusort_algorithm *algorithm, const gpusort_job *job)
+{
+    return calls_cub(algorithm) && !(algorithm->flags & GPUSORT_ONLY_SEGMENTS) && job_has_segments(job) &&
+           type_is_float(job->type);
 }

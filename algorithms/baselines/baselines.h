@@ -13,6 +13,8 @@ bool baseline_yields_name(const gpusort_algorithm *algorithm);
 bool baseline_suits_segments(const gpusort_algorithm *algorithm, const gpusort_job *job);
 /* CUB writes only the segments into the buffer that it chooses. */
 bool loses_keys_outside_segments(const gpusort_algorithm *algorithm);
+/* DeviceSegmentedSort compares the keys of short segments with <, which gives NaNs no order. */
+bool misorders_nans(const gpusort_algorithm *algorithm, const gpusort_job *job);
 /* For the sort that calls CUB once for each segment: the host's copy of the coming jobs' offsets, or NULL. */
 void set_host_offsets(const uint64_t *offsets);
 
@@ -21,13 +23,6 @@ void set_host_offsets(const uint64_t *offsets);
 bool runs_on_host(const gpusort_algorithm *algorithm);
 int host_sort(const gpusort_job *job, int *result);
 double host_sort_ms(void);
-
-/* CUB's calling convention: with no scratch in the job, a call only sets `*scratch_bytes`. */
-typedef int cub_call(const gpusort_job *job, size_t *scratch_bytes, int *result);
-cub_call cub_radix_u32, cub_radix_i32, cub_radix_f32, cub_radix_u64, cub_radix_i64, cub_radix_f64, cub_merge,
-    cub_segmented, cub_segmented_radix, thrust_call;
-/* The radix sort of the job's type, or with segments CUB's general sort; and that radix sort on each segment. */
-cub_call cub_radix, cub_per_segment;
 
 /* Such as 300001 for 3.0.1, or 0 in a build without CUB. */
 int cub_version(void);

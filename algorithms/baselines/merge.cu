@@ -1,5 +1,6 @@
 // DeviceMergeSort, the comparison sort that `bitonic` is measured against.
 #include "algorithms/baselines/baselines.h"
+#include "algorithms/baselines/calls.h"
 
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/version.cuh>

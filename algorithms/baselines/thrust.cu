@@ -1,5 +1,5 @@
 // Thrust's stable sort at its best: on the job's stream, with the job's scratch, never waiting.
-#include "algorithms/baselines/baselines.h"
+#include "algorithms/baselines/calls.h"
 
 #include <thrust/execution_policy.h>
 #include <thrust/sort.h>

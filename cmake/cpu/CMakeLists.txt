@@ -1,4 +1,4 @@
-# The emulator back end: the same kernels compiled as C, sortbench-cpu and the tests.
+# The emulator back end: the same kernels compiled as C, as a library, in sortbench-cpu and the tests.
 set(kernel_sources ${sort_sources} ${single_sources} ${harness_sources})
 list(FILTER kernel_sources INCLUDE REGEX "\\.cu$")
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE C)
@@ -9,12 +9,25 @@ if(SORTBENCH_SANITIZE)
 endif()
 
 file(GLOB emulator_sources CONFIGURE_DEPENDS ${root}/device/cpu/*.c)
+add_sort_objects(cpu sorts)
+
+# libgpusort for host memory, on which bindings are tested without a GPU. It is not installed.
+join_library(emulator_object sorts ${emulator_sources})
+add_library(gpusort_emulator STATIC ${emulator_object})
+add_library(gpusort::emulator ALIAS gpusort_emulator)
+add_dependencies(gpusort_emulator emulator_object)
+set_target_properties(gpusort_emulator PROPERTIES LINKER_LANGUAGE C)
+target_link_libraries(gpusort_emulator PRIVATE Threads::Threads m)
+target_include_directories(gpusort_emulator INTERFACE ${header_folder})
+if(NOT SORTBENCH_PROGRAMS)
+  return()
+endif()
+
 add_library(cpu_common OBJECT ${library_sources} ${harness_sources} ${emulator_sources})
 target_link_libraries(cpu_common PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 set_target_properties(cpu_common PROPERTIES C_VISIBILITY_PRESET default)
 add_build_info(cpu_common "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} ${CMAKE_BUILD_TYPE}")
 
-add_sort_objects(cpu sorts)
 add_executable(sortbench-cpu ${root}/harness/main.c ${sorts})
 target_link_libraries(sortbench-cpu PRIVATE cpu_common)
 target_link_options(sortbench-cpu PRIVATE -Wl,--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/exports.list)

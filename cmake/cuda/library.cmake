@@ -1,20 +1,10 @@
 # libgpusort, shared and static, with its CMake package and pkg-config file.
 add_sort_objects(cuda objects)
-add_library(cuda_host OBJECT ${library_sources} ${root}/device/cuda/queue.c)
-list(APPEND objects $<TARGET_OBJECTS:cuda_host>)
+join_library(gpusort_object objects ${root}/device/cuda/queue.c)
 
-# One object in which only gpusort_* is global, so that the static library cannot clash with a user's names either.
-set(whole ${CMAKE_CURRENT_BINARY_DIR}/gpusort.o)
-add_custom_command(OUTPUT ${whole} COMMAND_EXPAND_LISTS VERBATIM
-                   COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${whole} ${objects}
-                   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=gpusort_* ${whole}
-                   DEPENDS ${objects} COMMENT "Joining libgpusort's objects")
-add_custom_target(gpusort_object DEPENDS ${whole})
-add_dependencies(gpusort_object cuda_host ${objects_targets})
-
-set(header_folders $<BUILD_INTERFACE:${root}/algorithms> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-add_library(gpusort SHARED ${whole})
-add_library(gpusort_static STATIC ${whole})
+set(header_folders $<BUILD_INTERFACE:${header_folder}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+add_library(gpusort SHARED ${gpusort_object})
+add_library(gpusort_static STATIC ${gpusort_object})
 foreach(library gpusort gpusort_static)
   add_library(gpusort::${library} ALIAS ${library})
   add_dependencies(${library} gpusort_object)

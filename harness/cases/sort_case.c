@@ -140,6 +140,8 @@ const char *algorithm_refusal(const sort_case *spec, const gpusort_algorithm *al
         return "such values without their keys can be verified only in the stable order";
     if (!refusal && has_gaps(spec) && loses_keys_outside_segments(algorithm))
         return "CUB leaves out the keys that are in no segment; give offsets from 0 to the number of keys";
+    if (!refusal && !spec->input && spec->dist.kind == DIST_SPECIAL && misorders_nans(algorithm, &job))
+        return "DeviceSegmentedSort gives NaNs no order; take keys without them, or cub-segmented-radix";
     return refusal;
 }
 

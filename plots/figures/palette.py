@@ -30,6 +30,7 @@ KNOWN = {
     "cub-merge": Look("#666666", "x"),
     "cub-segmented-radix": Look("#666666", "+"),
     "cub-per-segment": Look("#444444", "3"),
+    "cub-full-sort": Look("#222222", "4"),
     "thrust": Look("#117733", "p"),
     HOST: Look("#999933", "H"),
     COPY: Look("#AAAAAA", "."),
