@@ -47,19 +47,19 @@ function(add_sort_objects prefix objects)
   set(${objects}_targets ${targets} PARENT_SCOPE)
 endfunction()
 
-# Joins the library's host code, a back end's sources and the sorts that add_sort_objects listed in `sorts` into one
+# Joins the library's host code, a back end's sources and the sorts that add_sort_objects put in `list` into one
 # object. Only gpusort_* is global in it, so that a static library cannot clash with a user's names either. `name`
 # becomes a target, and a variable that holds the object's path.
-function(join_library name sorts)
+function(join_library name list)
   add_library(${name}_host OBJECT ${library_sources} ${ARGN})
-  set(parts ${${sorts}} $<TARGET_OBJECTS:${name}_host>)
+  set(parts ${${list}} $<TARGET_OBJECTS:${name}_host>)
   set(whole ${CMAKE_CURRENT_BINARY_DIR}/gpusort.o)
   add_custom_command(OUTPUT ${whole} COMMAND_EXPAND_LISTS VERBATIM
                      COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${whole} ${parts}
                      COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=gpusort_* ${whole}
                      DEPENDS ${parts} COMMENT "Joining libgpusort's objects")
   add_custom_target(${name} DEPENDS ${whole})
-  add_dependencies(${name} ${name}_host ${${sorts}_targets})
+  add_dependencies(${name} ${name}_host ${${list}_targets})
   set(${name} ${whole} PARENT_SCOPE)
 endfunction()
 
