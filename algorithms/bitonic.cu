@@ -1,4 +1,4 @@
-/* Bitonic sort (Batcher, 1968): a fixed network of compare-exchanges, in place, with no scratch.
+/* Bitonic sort (Batcher, 1968): a fixed network of compare-exchanges, in place.
  *
  * Stage s merges neighbouring sorted runs into runs of 2^s, in s steps. The step on bit b pairs each element with the
  * one whose index differs in that bit, and a stage takes its steps from bit s - 1 down to bit 0. Its first step, the
@@ -15,7 +15,7 @@
 enum { MERGE_BLOCKS = KEY_BITS == 32 && !NEEDS_STABLE ? 2 : 1, GATHER_THREADS = 256 };
 
 typedef struct {
-    sort_task task;
+    network_task task;
     int top_bit, steps; /* the steps are on bits top_bit, top_bit - 1, ... */
     bool mirrors;       /* the first step opens a stage */
     bool writes_keys;   /* as opposed to radix keys */
@@ -113,14 +113,15 @@ KERNEL(bitonic_merge, THREADS, MERGE_BLOCKS, bitonic_args, network_tile_memory)
     store_elements(elements, &args.task, turns ? lower_view(&again) : upper_view(&again), args.writes_keys);
 }
 
-/* Phase 3. The origins are in the second key buffer, and the keys take their place there. */
-KERNEL(bitonic_gather, GATHER_THREADS, 1, sort_task, no_shared)
+/* Phase 3. The keys go to the second buffer too, where they may take the place of the origins. */
+KERNEL(bitonic_gather, GATHER_THREADS, 1, network_task, no_shared)
 {
     const size_t at = (size_t)block_index() * GATHER_THREADS + thread_index();
     if (at >= args.count)
         return;
-    args.second.values[at] = args.first.values[args.second.keys[at] / 2];
-    args.second.keys[at] = args.first.keys[at];
+    const sort_value value = load_value(args.first.values, sizeof value, args.origins[at] / 2);
+    store_value(args.second.values, sizeof value, at, value);
+    store_key(args.second.keys, args.first.key_bytes, at, load_key(args.first.keys, args.first.key_bytes, at));
 }
 
 typedef struct {
@@ -128,24 +129,30 @@ typedef struct {
 } nans_memory;
 
 /* For keys alone with NaNs first or last: puts the NaNs back in input order. */
-KERNEL(bitonic_nans, THREADS, 1, sort_task, nans_memory)
+KERNEL(bitonic_nans, THREADS, 1, network_task, nans_memory)
 {
-    const key_array sorted = {args.first.keys, sizeof(sort_key)}, input = {args.second.keys, sizeof(sort_key)};
-    if (!NEEDS_STABLE && has_mixed_nans(args.first.keys, args.count, args.order))
+    const key_array sorted = {args.first.keys, args.first.key_bytes}, input = {args.second.keys, args.first.key_bytes};
+    if (!NEEDS_STABLE && has_mixed_nans(sorted, args.count, args.order))
         separate_nans(sorted, input, args.count, args.order, shared->warp_counts, THREADS / WARP_LANES);
 }
 
-static size_t scratch_bytes(const gpusort_job *job)
+/* The origins lie in the second key buffer, unless narrow keys make that too small. */
+static network_task lay_out(const gpusort_job *job, scratch_arena *arena)
 {
-    (void)job;
-    return 0;
+    network_task task = {input_of(job), output_of(job, 1), (sort_key *)job->keys[1], job->count, order_of(job)};
+    if (NEEDS_STABLE && job_has_narrow_keys(job))
+        task.origins = ARENA_ARRAY(arena, sort_key, job->count);
+    return task;
 }
+
+DEFINE_SCRATCH_BYTES(lay_out)
 
 static int sort(const gpusort_job *job, int *result)
 {
     device_queue queue = {job->stream, 0};
     const size_t tile = (size_t)1 << TILE_BITS;
-    bitonic_args args = {task_of(job), 0, 0, false, job->count <= tile};
+    scratch_arena arena = arena_of(job);
+    bitonic_args args = {lay_out(job, &arena), 0, 0, false, job->count <= tile};
     launch_bitonic_tiles(&queue, grid_of(divide_up(job->count, tile), GRID_EXACT), args);
 
     /* A stage goes window by window down to the tile's own bits, and its last launch takes all of those. */

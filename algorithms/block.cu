@@ -6,11 +6,6 @@
 #include "algorithms/primitives/pass_schedule.h"
 
 typedef struct {
-    sort_task task;
-    uint32_t result;
-} block_args;
-
-typedef struct {
     block_sort_memory sort;
     union {
         sort_key radix_keys[TILE_KEYS];
@@ -19,26 +14,29 @@ typedef struct {
     uint16_t origins[LENGTH_IF(HAS_VALUES, TILE_KEYS)];
 } chip_memory;
 
-KERNEL(block_on_chip, BLOCK_THREADS, 1, block_args, chip_memory)
+KERNEL(block_on_chip, BLOCK_THREADS, 1, sort_task, chip_memory)
 {
-    const sort_task *task = &args.task;
-    const sort_arrays to = task_buffer(task, args.result);
-    const uint32_t size = (uint32_t)task->count;
-    block_radix_sort(&shared->sort, shared->radix_keys, shared->origins, task->first.keys, size, task->order);
-    const key_array sorted = {shared->radix_keys, 0}, input = {task->first.keys, sizeof(sort_key)};
-    restore_nans(sorted, input, size, task->order, shared->sort.rank.scan.warp_sums, BLOCK_WARPS);
-    for (uint32_t index = thread_index(); index < size; index += BLOCK_THREADS)
-        to.keys[index] = from_radix_key(shared->radix_keys[index], task->order);
+    const uint32_t size = (uint32_t)args.count;
+    block_radix_sort(&shared->sort, shared->radix_keys, shared->origins, args.input, size, args.order);
+    const key_array sorted = {shared->radix_keys, 0}, input = {args.input.keys, args.input.key_bytes};
+    restore_nans(sorted, input, size, args.order, shared->sort.rank.scan.warp_sums, BLOCK_WARPS);
+    WITH_KEY_BYTES (bytes, args.output)
+        for (uint32_t index = thread_index(); index < size; index += BLOCK_THREADS)
+            store_key(args.output.keys, bytes, index, from_radix_key(shared->radix_keys[index], args.order));
     if (HAS_VALUES)
-        write_values_by_origin(to.values, task->first.values, size, shared->values, shared->origins);
+        write_values_by_origin(args.output, args.input, size, shared->values, shared->origins);
 }
 
-KERNEL(block_by_tiles, BLOCK_THREADS, 1, block_args, scatter_memory)
+typedef struct {
+    sort_task task;
+    pass_schedule schedule;
+} by_tiles_args;
+
+KERNEL(block_by_tiles, BLOCK_THREADS, 1, by_tiles_args, scatter_memory)
 {
     const size_t count = args.task.count;
-    const uint32_t positions = digit_positions(args.task.begin_bit, args.task.end_bit);
-    for (uint32_t position = 0; position < positions; position++) {
-        const radix_pass pass = unskipped_pass(&args.task, position, positions);
+    for (uint32_t position = 0; position < args.schedule.positions; position++) {
+        const radix_pass pass = scheduled_pass(&args.task, &args.schedule, all_positions(&args.schedule), position);
         block_count_digits(shared->rank.counters[0], &pass, 0, count);
         size_t output = block_exclusive_scan(&shared->rank.scan, shared->rank.counters[0][thread_index()]);
         for (size_t tile = 0; tile * TILE_KEYS < count; tile++)
@@ -48,17 +46,25 @@ KERNEL(block_by_tiles, BLOCK_THREADS, 1, block_args, scatter_memory)
 
 static size_t scratch_bytes(const gpusort_job *job)
 {
-    (void)job;
-    return 0;
+    scratch_arena arena = arena_of(job);
+    if (job->count > TILE_KEYS)
+        schedule_of(job, &arena);
+    return arena.used;
 }
 
 static int sort(const gpusort_job *job, int *result)
 {
-    const bool on_chip = job->count <= TILE_KEYS;
-    *result = on_chip ? job_result(job, 0) : buffer_after_all_passes(job);
-    const block_args args = {task_of(job), (uint32_t)*result};
     device_queue queue = {job->stream, 0};
-    (on_chip ? launch_block_on_chip : launch_block_by_tiles)(&queue, grid_of(1, GRID_EXACT), args);
+    if (job->count <= TILE_KEYS) {
+        *result = job_result(job, 0);
+        launch_block_on_chip(&queue, grid_of(1, GRID_EXACT), task_of(job, *result));
+        return queue.error;
+    }
+    scratch_arena arena = arena_of(job);
+    *result = result_of_passes(job);
+    const by_tiles_args args = {task_of(job, *result), schedule_of(job, &arena)};
+    enqueue_input_copy(&queue, &args.task, &args.schedule);
+    launch_block_by_tiles(&queue, grid_of(1, GRID_EXACT), args);
     return queue.error;
 }
 

@@ -29,12 +29,12 @@ DEVICE void upfront_histogram(histogram_memory *memory, const onesweep_args *arg
         const tile_span span = span_of_tile(tile, TILE_KEYS, args->task.count);
         sort_key keys[TILE_ITEMS];
         clear_status(args->status, tile); /* for phase 3 */
-        load_input_tile(keys, &args->task, args->schedule, span);
+        load_input_tile(keys, &args->task, &args->schedule, span);
         count_tile_positions(memory, keys, span.size, &args->task);
     }
     sync_block();
     FOR_OWN_DIGITS (i)
-        add_to_totals(args->histograms, memory, own_digit(i));
+        add_to_totals(args->histograms, memory, own_digit(i), args->schedule.positions);
 }
 
 KERNEL(onesweep_histogram, BLOCK_THREADS, TILE_BLOCKS, onesweep_args, histogram_memory)
@@ -46,6 +46,7 @@ typedef struct {
     scatter_memory scatter;
     fallback_memory fallback;
     uint64_t bin_starts[DIGITS];
+    job_arrays to;
     uint32_t tile, constant_positions;
 } binning_memory;
 
@@ -53,8 +54,10 @@ typedef struct {
 DEVICE void digit_binning(binning_memory *memory, const onesweep_args *args, uint32_t sorted_positions,
                           uint32_t position)
 {
-    radix_pass pass = scheduled_pass(&args->task, args->schedule, sorted_positions, position);
+    radix_pass pass = scheduled_pass(&args->task, &args->schedule, sorted_positions, position);
     const tile_status status = {args->status, passes_before(sorted_positions, position)};
+    if (thread_index() == 0)
+        memory->to = pass.to;
 
     /* Exclusive sum: where each digit's bin starts in the output. */
     find_digit_starts(memory->bin_starts, &args->histograms[position * DIGITS], &memory->scatter.rank.scan);
@@ -71,7 +74,7 @@ DEVICE void digit_binning(binning_memory *memory, const onesweep_args *args, uin
         publish_aggregates(status, tile, runs);
 
         /* Rank by warp multisplit, which puts the tile in digit order in shared memory. */
-        rank_into_shared(&memory->scatter, &items, &pass.rule, pass.reads_keys && span.size == TILE_KEYS);
+        rank_into_shared(&memory->scatter, &items, &pass, span.size);
         tile = memory->tile; /* read again, so that it needs no register while the keys fill them */
 
         /* Chained scan with decoupled look-back: where this tile's run of each digit starts in its bin. */
@@ -79,14 +82,15 @@ DEVICE void digit_binning(binning_memory *memory, const onesweep_args *args, uin
                   &memory->bin_starts[own_digit(0) % DIGITS]);
 
         /* Scatter. Neighbouring threads write neighbouring keys of a run, so the writes coalesce. */
-        write_runs(&memory->scatter, &pass, span_of_tile(tile, TILE_KEYS, args->task.count).size);
+        pass.to = in_global_memory(memory->to); /* likewise */
+        write_runs(&memory->scatter, &pass, span_of_tile(tile, TILE_KEYS, args->task.count));
     }
 }
 
 KERNEL(onesweep_pass, BLOCK_THREADS, TILE_BLOCKS, onesweep_args, binning_memory)
 {
     const uint32_t sorted_positions =
-        positions_to_sort(args.schedule, args.histograms, args.task.count, &shared->constant_positions);
+        positions_to_sort(&args.task, &args.schedule, args.histograms, &shared->constant_positions);
     if (sorted_positions >> args.position & 1)
         digit_binning(shared, &args, sorted_positions, args.position);
 }
@@ -94,8 +98,8 @@ KERNEL(onesweep_pass, BLOCK_THREADS, TILE_BLOCKS, onesweep_args, binning_memory)
 static onesweep_args lay_out(const gpusort_job *job, scratch_arena *arena)
 {
     onesweep_args args;
-    args.task = task_of(job);
-    args.schedule = schedule_of(job);
+    args.task = task_of(job, result_of_passes(job));
+    args.schedule = schedule_of(job, arena);
     args.tiles = (uint32_t)divide_up(job->count, TILE_KEYS);
     args.position = 0;
     args.tiles_taken = ARENA_ARRAY(arena, uint32_t, DIGIT_POSITIONS);
@@ -115,7 +119,7 @@ static int sort(const gpusort_job *job, int *result)
     launch_onesweep_histogram(&queue, grid_of(args.tiles, GRID_RESIDENT), args);
     for (; args.position < args.schedule.positions; args.position++)
         launch_onesweep_pass(&queue, dependent_grid(args.tiles, GRID_RESIDENT), args);
-    *result = (int)args.schedule.result;
+    *result = result_of_passes(job);
     return queue.error;
 }
 

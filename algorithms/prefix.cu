@@ -22,18 +22,24 @@ enum {
 
 typedef struct {
     sort_task task;
-    uint32_t position, positions;
+    pass_schedule schedule;
+    uint32_t position;
     size_t tiles, groups;
     uint64_t *totals;       /* [digit] of this pass */
     uint64_t *group_starts; /* [group][digit]: first a count, then an index in the output */
     uint32_t *tile_starts;  /* [tile][digit], from the start of the group */
 } prefix_args;
 
+DEVICE radix_pass pass_of(const prefix_args *args)
+{
+    return scheduled_pass(&args->task, &args->schedule, all_positions(&args->schedule), args->position);
+}
+
 /* Phase 1. A block takes a group of tiles. */
 KERNEL(prefix_count, BLOCK_THREADS, MOST_BLOCKS, prefix_args, rank_memory)
 {
     const size_t first_tile = (size_t)block_index() * GROUP_TILES;
-    const radix_pass pass = unskipped_pass(&args.task, args.position, args.positions);
+    const radix_pass pass = pass_of(&args);
 
     /* Each warp counts one tile. */
     uint32_t *counters = cleared_warp_counters(shared);
@@ -110,19 +116,18 @@ KERNEL(prefix_scatter, BLOCK_THREADS, TILE_BLOCKS, prefix_args, scatter_memory)
     FOR_OWN_DIGITS (i)
         outputs[i] = args.group_starts[tile / GROUP_TILES * DIGITS + own_digit(i)] +
                      args.tile_starts[tile * DIGITS + own_digit(i)];
-    scatter_tile(shared, unskipped_pass(&args.task, args.position, args.positions),
-                 span_of_tile(tile, TILE_KEYS, args.task.count), outputs);
+    scatter_tile(shared, pass_of(&args), span_of_tile(tile, TILE_KEYS, args.task.count), outputs);
 }
 
 static prefix_args lay_out(const gpusort_job *job, scratch_arena *arena)
 {
     prefix_args args;
-    args.task = task_of(job);
+    args.task = task_of(job, result_of_passes(job));
+    args.schedule = schedule_of(job, arena);
     args.position = 0;
-    args.positions = digit_positions(args.task.begin_bit, args.task.end_bit);
     args.tiles = divide_up(job->count, TILE_KEYS);
     args.groups = divide_up(args.tiles, GROUP_TILES);
-    args.totals = ARENA_ARRAY(arena, uint64_t, (size_t)args.positions * DIGITS);
+    args.totals = ARENA_ARRAY(arena, uint64_t, (size_t)args.schedule.positions * DIGITS);
     args.group_starts = ARENA_ARRAY(arena, uint64_t, args.groups * DIGITS);
     args.tile_starts = ARENA_ARRAY(arena, uint32_t, args.tiles * DIGITS);
     return args;
@@ -135,13 +140,14 @@ static int sort(const gpusort_job *job, int *result)
     scratch_arena arena = arena_of(job);
     prefix_args args = lay_out(job, &arena);
     device_queue queue = {job->stream, 0};
-    device_fill(&queue, args.totals, 0, (size_t)args.positions * DIGITS * sizeof *args.totals);
-    for (; args.position < args.positions; args.position++, args.totals += DIGITS) {
+    enqueue_input_copy(&queue, &args.task, &args.schedule);
+    device_fill(&queue, args.totals, 0, (size_t)args.schedule.positions * DIGITS * sizeof *args.totals);
+    for (; args.position < args.schedule.positions; args.position++, args.totals += DIGITS) {
         launch_prefix_count(&queue, grid_of(args.groups, GRID_EXACT), args);
         launch_prefix_scan(&queue, grid_of(DIGITS / SCAN_DIGITS, GRID_EXACT), args);
         launch_prefix_scatter(&queue, grid_of(args.tiles, GRID_EXACT), args);
     }
-    *result = buffer_after_all_passes(job);
+    *result = result_of_passes(job);
     return queue.error;
 }
 

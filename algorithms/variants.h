@@ -56,11 +56,16 @@ typedef struct {
     void (*list_thresholds)(threshold_list *list);
 } sort_variant;
 
+static inline bool job_numbers_keys(const gpusort_job *job)
+{
+    return job->index_bytes || job_gathers_values(job);
+}
+
 static inline bool variant_fits(const sort_variant *variant, const gpusort_job *job)
 {
     const unsigned index_bits = job->count > UINT32_MAX ? 64 : 32;
     return variant->key_bits == GREATER(job_key_bits(job), 32) &&
-           variant->value_bits == (job->index_bytes ? index_bits : 8 * job->value_bytes) &&
+           variant->value_bits == (job_numbers_keys(job) ? index_bits : 8 * job->value_bytes) &&
            variant->stable == job_needs_stable(job);
 }
 

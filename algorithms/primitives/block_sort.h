@@ -25,16 +25,18 @@ typedef struct {
 /* Sorts `size` keys, and leaves their radix keys in `in_shared`. With values, `origins` gets twice the slot that each
  * came from. Each pass starts at the lowest bit left in which the radix keys differ. Ends in a barrier. NaNs that tie
  * need restore_nans afterwards. */
-DEVICE void block_radix_sort(block_sort_memory *memory, sort_key *in_shared, uint16_t *origins, const sort_key *from,
+DEVICE void block_radix_sort(block_sort_memory *memory, sort_key *in_shared, uint16_t *origins, job_arrays from,
                              uint32_t size, key_order order)
 {
     const int rows = LESSER((int)((size - 1) / (ROW_GROUP * BLOCK_THREADS) + 1) * ROW_GROUP, (int)TILE_ITEMS);
     const uint32_t slot = first_slot(rows);
     sort_key radix_keys[TILE_ITEMS] = {0}, varying = 0;
     uint32_t came_from[TILE_ITEMS] = {0};
-    sort_key any = to_radix_key(*from, order);
-    FOR_ROWS (i, rows)
-        radix_keys[i] = from[LESSER(slot + (uint32_t)i * WARP_LANES, size - 1)];
+    sort_key any = to_radix_key(load_key(from.keys, from.key_bytes, 0), order);
+    WITH_KEY_BYTES (bytes, from) {
+        FOR_ROWS (i, rows)
+            radix_keys[i] = load_key(from.keys, bytes, LESSER(slot + (uint32_t)i * WARP_LANES, size - 1));
+    }
     FOR_ROWS (i, rows)
         radix_keys[i] = to_radix_key(radix_keys[i], order);
     if (NEEDS_STABLE) {
@@ -78,17 +80,21 @@ DEVICE void block_radix_sort(block_sort_memory *memory, sort_key *in_shared, uin
 
 /* Writes the values of a sorted tile. They pass through `in_shared`, which may be what held the radix keys until now.
  * `to` may be `from`. */
-DEVICE void write_values_by_origin(sort_value *to, const sort_value *from, uint32_t size, sort_value *in_shared,
+DEVICE void write_values_by_origin(job_arrays to, job_arrays from, uint32_t size, sort_value *in_shared,
                                    const uint16_t *origins)
 {
-    sort_value values[TILE_ITEMS];
-    load_values(values, TILE_ITEMS, from, size, 0);
-    sync_block();
-    store_values(in_shared, values, TILE_ITEMS, TILE_KEYS);
-    sync_block();
-    /* Rows start on a cache line of the output. */
-    const uint32_t skew = (uint32_t)((uintptr_t)to / sizeof *to % WARP_LANES);
-    to = (sort_value *)opaque_pointer(to);
-    for (uint32_t index = (thread_index() - skew) % BLOCK_THREADS; index < size; index += BLOCK_THREADS)
-        to[index] = in_shared[origins[index] / 2];
+    if (from.value_bytes) {
+        sort_value values[TILE_ITEMS];
+        load_values(values, from, size);
+        sync_block();
+        store_values(in_shared, values, TILE_KEYS);
+        sync_block();
+    }
+    void *values = opaque_pointer(to.values);
+    WITH_VALUE_BYTES (bytes, to) {
+        /* Rows start on a cache line of the output. */
+        const uint32_t skew = (uint32_t)((uintptr_t)values / bytes % WARP_LANES);
+        for (uint32_t index = (thread_index() - skew) % BLOCK_THREADS; index < size; index += BLOCK_THREADS)
+            store_value(values, bytes, index, from.value_bytes ? in_shared[origins[index] / 2] : origins[index] / 2);
+    }
 }

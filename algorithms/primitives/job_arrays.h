@@ -65,6 +65,11 @@ enum { NARROWEST_KEY_BYTES = KEY_BITS == 32 ? 1 : 8 };
         if (bytes & (width))
 #define WITH_KEY_BYTES(bytes, arrays) WITH_WIDTH (bytes, (arrays).key_bytes, NARROWEST_KEY_BYTES, sizeof(sort_key))
 #define WITH_VALUE_BYTES(bytes, arrays) WITH_WIDTH (bytes, (arrays).value_bytes, sizeof(sort_value), sizeof(uint64_t))
+/* The same for a call that loads keys. The compiler sees that it always runs, and so sets all that it loads into. */
+#define CALL_WITH_KEY_BYTES(function, arrays, ...)                         \
+    (KEY_BITS == 32 && (arrays).key_bytes & 1   ? function(__VA_ARGS__, 1) \
+     : KEY_BITS == 32 && (arrays).key_bytes & 2 ? function(__VA_ARGS__, 2) \
+                                                : function(__VA_ARGS__, sizeof(sort_key)))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 DEVICE sort_key load_key(const void *keys, uint32_t bytes, size_t index)

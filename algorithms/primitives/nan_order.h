@@ -123,18 +123,18 @@ DEVICE void restore_nans(key_array sorted, key_array input, size_t size, key_ord
 }
 
 /* Whether keys that are sorted by their radix keys hold NaNs of more than one bit pattern. */
-DEVICE bool has_mixed_nans(const sort_key *sorted, size_t size, key_order order)
+DEVICE bool has_mixed_nans(key_array sorted, size_t size, key_order order)
 {
-    const sort_key outermost = sorted[from_nan_end(0, size, order)];
-    if (!is_nan(to_radix_key(outermost, order), order))
+    const sort_key outermost = radix_key_at(sorted, from_nan_end(0, size, order), order);
+    if (!is_nan(outermost, order))
         return false;
     size_t innermost = 0;
     for (size_t end = size; end - innermost > 1;) {
         const size_t middle = (innermost + end) / 2;
-        if (is_nan(to_radix_key(sorted[from_nan_end(middle, size, order)], order), order))
+        if (is_nan(radix_key_at(sorted, from_nan_end(middle, size, order), order), order))
             innermost = middle;
         else
             end = middle;
     }
-    return sorted[from_nan_end(innermost, size, order)] != outermost;
+    return radix_key_at(sorted, from_nan_end(innermost, size, order), order) != outermost;
 }

@@ -39,20 +39,30 @@ DEVICE sort_key key_of_element(network_element element, key_order order)
 /* NaNs that tie must sort by origin, and yet keep their bits. Read (radix key - first_nan, origin) as one long number:
  * a NaN holds its payload above its index, and packing swaps the two. For f32, payload 0xABCDEF at index 0x123 is
  * (0x00ABCDEF, 0x00000246), and packed (0x00000001, 0x23ABCDEF). An index has under 32 bits, so it stays a NaN. */
-enum {
-    PAYLOAD_BITS = KEY_BITS == 32 ? 24 : 53,
-    INDEX_IN_KEY = GREATER(PAYLOAD_BITS - 32, 0),
-    INDEX_IN_ORIGIN = GREATER(32 - PAYLOAD_BITS, 0)
-};
+typedef struct {
+    uint32_t below;        /* the bits below a narrow key, which take no part */
+    uint32_t payload_bits; /* the mantissa's, and the sign */
+} nan_layout;
+
+enum { F64_PAYLOAD_BITS = 53 };
+
+DEVICE nan_layout nan_layout_of(key_order order)
+{
+    const uint32_t span = (uint32_t)order.nan_span, below = bit_length(span & (0 - span)) - 2;
+    const nan_layout layout = {KEY_BITS == 32 ? below : 0,
+                               KEY_BITS == 32 ? bit_length(span) - below : F64_PAYLOAD_BITS};
+    return layout;
+}
 
 DEVICE void pack_nans(network_element *elements, int items, key_order order)
 {
+    const nan_layout layout = nan_layout_of(order);
     UNROLL
     for (int i = 0; i < items; i++) {
-        const uint64_t payload = elements[i].radix_key - order.first_nan, index = elements[i].origin / 2;
-        const network_element packed = {
-            (sort_key)(order.first_nan + (index << INDEX_IN_KEY >> INDEX_IN_ORIGIN | payload >> 32)),
-            (uint32_t)(index << PAYLOAD_BITS | payload)};
+        const uint64_t payload = (elements[i].radix_key - order.first_nan) >> layout.below;
+        const uint64_t index = elements[i].origin / 2, low = index << layout.payload_bits | payload;
+        const sort_key high = (sort_key)(KEY_BITS == 32 ? low >> 32 : index << (F64_PAYLOAD_BITS - 32) | payload >> 32);
+        const network_element packed = {order.first_nan + (high << layout.below), (uint32_t)low};
         if (is_nan(elements[i].radix_key, order) && elements[i].origin != padding_element().origin)
             elements[i] = packed;
     }
@@ -61,11 +71,15 @@ DEVICE void pack_nans(network_element *elements, int items, key_order order)
 /* Spoils any padding. */
 DEVICE void unpack_nans(network_element *elements, int items, key_order order)
 {
+    const nan_layout layout = nan_layout_of(order);
     UNROLL
     for (int i = 0; i < items; i++) {
-        const uint64_t high = elements[i].radix_key - order.first_nan, low = high << 32 | elements[i].origin;
-        const network_element unpacked = {(sort_key)(order.first_nan + (low & (((uint64_t)1 << PAYLOAD_BITS) - 1))),
-                                          2 * (uint32_t)(KEY_BITS == 32 ? low >> PAYLOAD_BITS : high >> INDEX_IN_KEY)};
+        const uint64_t high = (elements[i].radix_key - order.first_nan) >> layout.below;
+        const uint64_t low = high << 32 | elements[i].origin;
+        const sort_key payload = (sort_key)(low & (((uint64_t)1 << layout.payload_bits) - 1));
+        const uint32_t index =
+            (uint32_t)(KEY_BITS == 32 ? low >> layout.payload_bits : high >> (F64_PAYLOAD_BITS - 32));
+        const network_element unpacked = {order.first_nan + (payload << layout.below), 2 * index};
         if (is_nan(elements[i].radix_key, order))
             elements[i] = unpacked;
     }

@@ -9,7 +9,6 @@
 #pragma once
 
 #include "algorithms/primitives/network.h"
-#include "algorithms/primitives/task.h"
 
 enum {
     LANE_BITS = 5,
@@ -22,6 +21,14 @@ enum {
     HALF = ELEMENTS / 2,
     THREADS = 1 << (LANE_BITS + WARP_BITS),
 };
+
+/* The network works in place, in the first buffer. */
+typedef struct {
+    job_arrays first, second;
+    sort_key *origins; /* where stability is needed */
+    size_t count;
+    key_order order;
+} network_task;
 
 typedef struct {
     alignas(sort_key) char bytes[(sizeof(sort_key) + NEEDS_STABLE * sizeof(uint32_t)) << TILE_BITS];
@@ -72,31 +79,54 @@ DEVICE view_half half_of(view held, int half, size_t count)
     return made;
 }
 
-/* Radix keys lie in the first key buffer, and any origins in the second. */
-DEVICE void load_elements(network_element *elements, const sort_task *task, view held, bool reads_keys)
+DEVICE void load_elements_of(network_element *elements, const network_task *task, view held, bool reads_keys,
+                             uint32_t bytes)
 {
     UNROLL
     for (int half = 0; half < 2; half++) {
         const view_half part = half_of(held, half, task->count);
-        const sort_key *radix_key = (sort_key *)opaque_pointer(task->first.keys + part.first);
-        const sort_key *origin = (sort_key *)opaque_pointer(task->second.keys + part.first);
+        const void *keys = opaque_pointer(task->first.keys + part.first * bytes);
+        const sort_key *origin = (sort_key *)opaque_pointer(task->origins + part.first);
         UNROLL
         for (int i = 0; i < HALF; i++) {
             const size_t at = (size_t)i * part.stride;
             network_element *element = &elements[half * HALF + i];
             *element = padding_element();
             if (i < part.inside && reads_keys) {
-                *element =
-                    element_of(to_radix_key(radix_key[at], task->order), (uint32_t)(part.first + at), task->order);
+                *element = element_of(to_radix_key(load_key(keys, bytes, at), task->order), (uint32_t)(part.first + at),
+                                      task->order);
             } else if (i < part.inside) {
-                element->radix_key = radix_key[at];
+                element->radix_key = load_key(keys, bytes, at);
                 element->origin = NEEDS_STABLE ? (uint32_t)origin[at] : 0;
             }
         }
     }
 }
 
-DEVICE void store_elements(network_element *elements, const sort_task *task, view held, bool writes_keys)
+DEVICE void load_elements(network_element *elements, const network_task *task, view held, bool reads_keys)
+{
+    CALL_WITH_KEY_BYTES(load_elements_of, task->first, elements, task, held, reads_keys);
+}
+
+DEVICE void store_elements_of(const network_element *elements, const network_task *task, view held, uint32_t bytes)
+{
+    UNROLL
+    for (int half = 0; half < 2; half++) {
+        const view_half part = half_of(held, half, task->count);
+        void *keys = opaque_pointer(task->first.keys + part.first * bytes);
+        sort_key *origin = (sort_key *)opaque_pointer(task->origins + part.first);
+        UNROLL
+        for (int i = 0; i < HALF; i++) {
+            const size_t at = (size_t)i * part.stride;
+            if (i < part.inside)
+                store_key(keys, bytes, at, elements[half * HALF + i].radix_key);
+            if (i < part.inside && NEEDS_STABLE)
+                origin[at] = elements[half * HALF + i].origin;
+        }
+    }
+}
+
+DEVICE void store_elements(network_element *elements, const network_task *task, view held, bool writes_keys)
 {
     if (NEEDS_STABLE && writes_keys && task->order.ties_nans)
         unpack_nans(elements, ELEMENTS, task->order);
@@ -105,20 +135,8 @@ DEVICE void store_elements(network_element *elements, const sort_task *task, vie
         for (int i = 0; i < ELEMENTS; i++)
             elements[i].radix_key = key_of_element(elements[i], task->order);
     }
-    UNROLL
-    for (int half = 0; half < 2; half++) {
-        const view_half part = half_of(held, half, task->count);
-        sort_key *radix_key = (sort_key *)opaque_pointer(task->first.keys + part.first);
-        sort_key *origin = (sort_key *)opaque_pointer(task->second.keys + part.first);
-        UNROLL
-        for (int i = 0; i < HALF; i++) {
-            const size_t at = (size_t)i * part.stride;
-            if (i < part.inside)
-                radix_key[at] = elements[half * HALF + i].radix_key;
-            if (i < part.inside && NEEDS_STABLE)
-                origin[at] = elements[half * HALF + i].origin;
-        }
-    }
+    WITH_KEY_BYTES (bytes, task->first)
+        store_elements_of(elements, task, held, bytes);
 }
 
 /* Each thread writes where it last read, so one barrier is enough. */
@@ -143,12 +161,13 @@ DEVICE void change_view(network_element *elements, network_tile_memory *memory, 
 
 /* Follows the first load, if NaNs tie. Elements with an origin then carry their order. Keys alone leave a copy of the
  * input in the second buffer, from which the order is restored at the end. */
-DEVICE void prepare_nans(network_element *elements, const sort_task *task, view held)
+DEVICE void prepare_nans(network_element *elements, const network_task *task, view held)
 {
     if (NEEDS_STABLE)
         pack_nans(elements, ELEMENTS, task->order);
     UNROLL
     for (int i = 0; i < ELEMENTS; i++)
         if (!NEEDS_STABLE && index_in(held, i) < task->count)
-            task->second.keys[index_in(held, i)] = from_radix_key(elements[i].radix_key, task->order);
+            store_key(task->second.keys, task->second.key_bytes, index_in(held, i),
+                      from_radix_key(elements[i].radix_key, task->order));
 }

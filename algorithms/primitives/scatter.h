@@ -2,7 +2,6 @@
 #pragma once
 
 #include "algorithms/primitives/rank.h"
-#include "algorithms/primitives/task.h"
 #include "algorithms/primitives/tile.h"
 
 /* Above WIDE_COUNT keys, an index into the output has a high part too. */
@@ -10,23 +9,11 @@
 #define WIDE_COUNT (((size_t)1 << LOW_INDEX_BITS) - 1)
 
 typedef struct {
-    sort_arrays from, to;
+    job_arrays from, to;
     digit_rule rule;
     bool reads_keys, writes_keys; /* as opposed to radix keys */
     bool wide;                    /* an index in the output may not fit in 32 bits */
 } radix_pass;
-
-/* The pass of an LSD sort on digit `position`, reading buffer `source`. */
-HOST_DEVICE radix_pass pass_of(const sort_task *task, uint32_t position, uint32_t source, bool first, bool last)
-{
-    const radix_pass pass = {task_buffer(task, source),
-                             task_buffer(task, source ^ 1),
-                             rule_for_position(task->order, task->begin_bit, task->end_bit, position),
-                             first,
-                             last,
-                             task->count > WIDE_COUNT};
-    return pass;
-}
 
 typedef struct {
     sort_key radix_keys[TILE_ITEMS];
@@ -49,41 +36,54 @@ typedef struct {
  * The pass's rule learns whether this tile has NaNs to tie. */
 DEVICE void load_tile(tile_items *items, radix_pass *pass, tile_span tile)
 {
-    const sort_arrays from = arrays_from(pass->from, tile.first);
+    const job_arrays from = job_arrays_from(pass->from, tile.first);
     const key_order order = pass->rule.order;
-    load_radix_keys(items->radix_keys, TILE_ITEMS, from.keys, tile.size, KEY_MAX, pass->reads_keys, order);
+    load_keys(items->radix_keys, from, tile.size, pass->reads_keys ? from_radix_key(KEY_MAX, order) : KEY_MAX);
+    to_radix_keys(items->radix_keys, TILE_ITEMS, pass->reads_keys, order);
     if (HAS_VALUES)
-        load_values(items->values, TILE_ITEMS, from.values, tile.size, 0);
+        load_values(items->values, from, tile.size);
     /* The ballot changes nothing, but shows the compiler that a warp stays together at each branch on the flag. */
     pass->rule.ties_nans =
         warp_ballot(order.ties_nans && sync_block_any(has_untied_nan(items->radix_keys, TILE_ITEMS, order)));
 }
 
-DEVICE void rank_items(scatter_memory *memory, const tile_items *items, digit_rule counted_by, bool stable)
+/* In the first pass of an argsort, a narrow key has room for its slot in the tile, from which its index follows: radix
+ * key 0xABCD0000 from slot 5 is staged as 0xABCD0005. No value then goes through shared memory. */
+DEVICE bool packs_slots(const radix_pass *pass)
+{
+    return KEY_BITS == 32 && VALUE_BITS == 32 && !pass->from.value_bytes && pass->from.key_bytes < sizeof(sort_key);
+}
+
+enum { SLOT_MASK = 0xFFFF };
+
+DEVICE void rank_items(scatter_memory *memory, const tile_items *items, digit_rule counted_by, bool stable, bool packs)
 {
     const digit_rule rule = fresh_rule(&counted_by);
     uint32_t *counters = memory->rank.counters[warp_index()];
+    const uint32_t slot = first_slot(TILE_ITEMS);
     UNROLL
     for (int i = 0; i < TILE_ITEMS; i++) {
         const uint32_t digit = digit_of(items->radix_keys[i], &rule);
         const uint32_t rank = stable ? rank_stable(counters, digit) : rank_unstable(counters, digit);
-        memory->radix_keys[rank] = items->radix_keys[i];
-        if (HAS_VALUES)
+        memory->radix_keys[rank] = items->radix_keys[i] + (packs ? slot + (uint32_t)i * WARP_LANES : 0);
+        if (HAS_VALUES && !packs)
             memory->values[rank] = items->values[i];
     }
 }
 
-/* Follows count_tile. `any_order` says that no earlier pass has put the keys in an order worth keeping. */
-DEVICE void rank_into_shared(scatter_memory *memory, const tile_items *items, const digit_rule *counted_by,
-                             bool any_order)
+/* Follows count_tile. The first pass over keys alone has no earlier order to keep, unless padding must stay last. */
+DEVICE void rank_into_shared(scatter_memory *memory, const tile_items *items, const radix_pass *pass, uint32_t size)
 {
-    const digit_rule plain = rule_tying_nans(counted_by, false);
-    if (counted_by->ties_nans)
-        rank_items(memory, items, rule_tying_nans(counted_by, true), true);
-    else if (!NEEDS_STABLE && any_order && !row_repeats_digits(digit_of(items->radix_keys[0], &plain)))
-        rank_items(memory, items, plain, false);
+    const digit_rule plain = rule_tying_nans(&pass->rule, false);
+    const bool any_order = !NEEDS_STABLE && pass->reads_keys && size == TILE_KEYS;
+    if (pass->rule.ties_nans)
+        rank_items(memory, items, rule_tying_nans(&pass->rule, true), true, false);
+    else if (any_order && !row_repeats_digits(digit_of(items->radix_keys[0], &plain)))
+        rank_items(memory, items, plain, false, false);
+    else if (packs_slots(pass))
+        rank_items(memory, items, plain, true, true);
     else
-        rank_items(memory, items, plain, true);
+        rank_items(memory, items, plain, true, false);
 }
 
 DEVICE void set_run_output(run_shifts *shifts, uint32_t digit, digit_run run, size_t output_start)
@@ -93,38 +93,85 @@ DEVICE void set_run_output(run_shifts *shifts, uint32_t digit, digit_run run, si
     shifts->high[digit] = (uint32_t)(shift >> LOW_INDEX_BITS);
 }
 
-DEVICE void write_item(const scatter_memory *memory, const radix_pass *pass, uint32_t index, bool restores, bool wide)
+/* What write_item branches on. A loop that should be quick has constants here. */
+typedef struct {
+    uint32_t key_bytes, value_bytes;
+    bool restores, wide, ties_nans, packed;
+    sort_value first_index; /* of the tile, if its slots are packed */
+} write_mode;
+
+DEVICE void write_item(const scatter_memory *memory, const radix_pass *pass, uint32_t index, write_mode mode)
 {
-    const sort_key radix_key = memory->radix_keys[index];
-    const uint32_t digit = digit_of(radix_key, &pass->rule), low = memory->shifts.low[digit];
+    const digit_rule rule = rule_tying_nans(&pass->rule, mode.ties_nans);
+    const sort_key staged = memory->radix_keys[index], slot = mode.packed ? staged & SLOT_MASK : 0;
+    const sort_key radix_key = staged ^ slot;
+    const uint32_t digit = digit_of(radix_key, &rule), low = memory->shifts.low[digit];
     const size_t at =
-        wide ? ((uint64_t)memory->shifts.high[digit] << LOW_INDEX_BITS | (low & WIDE_COUNT)) + index : low + index;
-    pass->to.keys[at] = restores ? from_radix_key(radix_key, pass->rule.order) : radix_key;
+        mode.wide ? ((uint64_t)memory->shifts.high[digit] << LOW_INDEX_BITS | (low & WIDE_COUNT)) + index : low + index;
+    if (mode.key_bytes)
+        store_key(pass->to.keys, mode.key_bytes, at, mode.restores ? from_radix_key(radix_key, rule.order) : radix_key);
     if (HAS_VALUES)
-        pass->to.values[at] = memory->values[index];
+        store_value(pass->to.values, mode.value_bytes, at,
+                    mode.packed ? mode.first_index + (sort_value)slot : memory->values[index]);
+}
+
+DEVICE void write_items(const scatter_memory *memory, const radix_pass *pass, uint32_t size, write_mode mode)
+{
+    for (uint32_t index = thread_index(); index < size; index += BLOCK_THREADS)
+        write_item(memory, pass, index, mode);
+}
+
+/* Picks the loop that has constants for the rest of the mode too. */
+DEVICE void write_by_values(const scatter_memory *memory, const radix_pass *pass, uint32_t size, write_mode mode,
+                            uint32_t key_bytes)
+{
+    const bool packed = key_bytes < sizeof(sort_key) && mode.packed, widens = mode.value_bytes > sizeof(sort_value);
+    UNROLL
+    for (int kind = 0; kind < 4; kind++) {
+        const write_mode known = {
+            key_bytes,       kind % 2 ? 8U : (uint32_t)sizeof(sort_value), mode.restores, false, false, kind / 2 > 0,
+            mode.first_index};
+        if (known.packed == packed && kind % 2 == (VALUE_BITS == 32 && widens))
+            write_items(memory, pass, size, known);
+    }
+}
+
+/* A full tile of whole sort_keys and sort_values, as most passes of most jobs have. */
+DEVICE void write_full_tile(const scatter_memory *memory, const radix_pass *pass, bool restores)
+{
+    const write_mode mode = {sizeof(sort_key), sizeof(sort_value), restores, false, false, false, 0};
+    UNROLL
+    for (uint32_t i = 0; i < TILE_ITEMS; i++)
+        write_item(memory, pass, i * BLOCK_THREADS + thread_index(), mode);
 }
 
 /* Follows rank_into_shared, set_run_output and a barrier. */
-DEVICE void write_runs(const scatter_memory *memory, const radix_pass *pass, uint32_t size)
+DEVICE void write_runs(const scatter_memory *memory, const radix_pass *pass, tile_span tile)
 {
-    const bool restores = pass->writes_keys && transforms_keys(pass->rule.order);
-    radix_pass plain = *pass;
-    plain.rule.ties_nans = false;
-    if (pass->rule.ties_nans) {
+    const write_mode mode = {pass->to.key_bytes,
+                             pass->to.value_bytes,
+                             pass->writes_keys && transforms_keys(pass->rule.order),
+                             pass->wide,
+                             pass->rule.ties_nans,
+                             packs_slots(pass) && !pass->rule.ties_nans,
+                             (sort_value)tile.first};
+    const bool is_whole = mode.key_bytes == sizeof(sort_key) && mode.value_bytes == VALUE_BITS / 8;
+    if (mode.ties_nans || (mode.wide && !is_whole)) {
         NO_UNROLL
-        for (uint32_t index = thread_index(); index < size; index += BLOCK_THREADS)
-            write_item(memory, pass, index, restores, pass->wide);
-    } else if (size < TILE_KEYS || pass->wide) {
-        for (uint32_t index = thread_index(); index < size; index += BLOCK_THREADS)
-            write_item(memory, &plain, index, restores, pass->wide);
-    } else if (restores) {
-        UNROLL
-        for (uint32_t i = 0; i < TILE_ITEMS; i++)
-            write_item(memory, &plain, i * BLOCK_THREADS + thread_index(), true, false);
+        for (uint32_t index = thread_index(); index < tile.size; index += BLOCK_THREADS)
+            write_item(memory, pass, index, mode);
+    } else if (mode.wide) {
+        const write_mode whole = {sizeof(sort_key), sizeof(sort_value), mode.restores, true, false, false, 0};
+        write_items(memory, pass, tile.size, whole);
+    } else if (tile.size < TILE_KEYS || !is_whole) {
+        WITH_KEY_BYTES (key_bytes, mode)
+            write_by_values(memory, pass, tile.size, mode, key_bytes);
+        if (HAS_VALUES && !mode.key_bytes)
+            write_by_values(memory, pass, tile.size, mode, 0);
+    } else if (mode.restores) {
+        write_full_tile(memory, pass, true);
     } else {
-        UNROLL
-        for (uint32_t i = 0; i < TILE_ITEMS; i++)
-            write_item(memory, &plain, i * BLOCK_THREADS + thread_index(), false, false);
+        write_full_tile(memory, pass, false);
     }
 }
 
@@ -139,7 +186,7 @@ DEVICE void scatter_tile(scatter_memory *memory, radix_pass pass, tile_span tile
         set_run_output(&memory->shifts, own_digit(i), runs[i], outputs[i]);
         outputs[i] += runs[i].count;
     }
-    rank_into_shared(memory, &items, &pass.rule, pass.reads_keys && tile.size == TILE_KEYS);
+    rank_into_shared(memory, &items, &pass, tile.size);
     sync_block();
-    write_runs(memory, &pass, tile.size);
+    write_runs(memory, &pass, tile);
 }

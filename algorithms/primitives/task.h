@@ -1,35 +1,20 @@
-/* A job as kernels see it. */
+/* A job as the kernels of an LSD sort see it. */
 #pragma once
 
-#include "algorithms/primitives/order.h"
+#include "algorithms/primitives/job_arrays.h"
 
 typedef struct {
-    sort_arrays first, second;
+    job_arrays input, output;
     size_t count;
     key_order order;
-    uint32_t begin_bit, end_bit;
-    uint32_t seed;
+    uint32_t begin_bit, end_bit; /* within a sort_key */
 } sort_task;
 
-static inline sort_task task_of(const gpusort_job *job)
+/* `result` is the index of the job's buffers that get the output. */
+static inline sort_task task_of(const gpusort_job *job, int result)
 {
-    const sort_task task = {{(sort_key *)job->keys[0], (sort_value *)job->values[0]},
-                            {(sort_key *)job->keys[1], (sort_value *)job->values[1]},
-                            job->count,
-                            order_of(job),
-                            bits_below_key(job) + job->skip_low_bits,
-                            bits_below_key(job) + job_end_bit(job),
-                            job->seed};
+    const sort_task task = {
+        input_of(job), output_of(job, (uint32_t)result),         job->count,
+        order_of(job), bits_below_key(job) + job->skip_low_bits, bits_below_key(job) + job_end_bit(job)};
     return task;
-}
-
-HOST_DEVICE sort_arrays task_buffer(const sort_task *task, uint32_t index)
-{
-    return index ? task->second : task->first;
-}
-
-/* The number by which a key of the input is ranked. */
-HOST_DEVICE sort_key compared_input_key(sort_key key, const sort_task *task)
-{
-    return compared_key(to_radix_key(key, task->order), task->order);
 }

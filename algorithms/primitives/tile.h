@@ -1,7 +1,7 @@
 /* Moves a tile between memory and registers. Each warp holds a contiguous part, as rows of 32. */
 #pragma once
 
-#include "algorithms/primitives/order.h"
+#include "algorithms/primitives/job_arrays.h"
 #include "algorithms/primitives/shape.h"
 
 typedef struct {
@@ -28,24 +28,67 @@ DEVICE int items_left(int items, uint32_t size)
     return (int)size - (int)first_slot(items);
 }
 
-/* Slots from `size` on are filled with `padding`. A warp whose part is whole tests no bounds. */
-#define DEFINE_LOAD(name, type)                                                              \
-    DEVICE void name(type into[], int items, const type from[], uint32_t size, type padding) \
-    {                                                                                        \
-        const uint32_t slot = first_slot(items);                                             \
-        const int left = items_left(items, size);                                            \
-        if (left + (int)lane_index() >= items * WARP_LANES) {                                \
-            UNROLL                                                                           \
-            for (int i = 0; i < items; i++)                                                  \
-                into[i] = (from + slot)[i * WARP_LANES];                                     \
-        } else {                                                                             \
-            UNROLL                                                                           \
-            for (int i = 0; i < items; i++)                                                  \
-                into[i] = i * WARP_LANES < left ? (from + slot)[i * WARP_LANES] : padding;   \
-        }                                                                                    \
+/* Sets `into[i]` to `item` for each i that is not padding, and else to `padding`. A warp whose part is whole tests no
+ * bounds. */
+#define FILL_ITEMS(into, size, i, item, padding)                        \
+    do {                                                                \
+        const int left = items_left(TILE_ITEMS, size);                  \
+        if (left + (int)lane_index() >= TILE_ITEMS * WARP_LANES) {      \
+            UNROLL                                                      \
+            for (int i = 0; (i) < TILE_ITEMS; (i)++)                    \
+                (into)[i] = (item);                                     \
+        } else {                                                        \
+            UNROLL                                                      \
+            for (int i = 0; (i) < TILE_ITEMS; (i)++)                    \
+                (into)[i] = (i)*WARP_LANES < left ? (item) : (padding); \
+        }                                                               \
+    } while (0)
+
+DEVICE void load_keys_of(sort_key *into, const void *own, uint32_t size, sort_key padding, uint32_t bytes)
+{
+    FILL_ITEMS(into, size, i, load_key(own, bytes, i * WARP_LANES), padding);
+}
+
+/* In these four, the arrays start where the tile does. */
+DEVICE void load_keys(sort_key *into, job_arrays from, uint32_t size, sort_key padding)
+{
+    CALL_WITH_KEY_BYTES(load_keys_of, from, into, job_arrays_from(from, first_slot(TILE_ITEMS)).keys, size, padding);
+}
+
+/* Numbers the items of an input that has no values. */
+DEVICE void load_values(sort_value *into, job_arrays from, uint32_t size)
+{
+    const job_arrays own = job_arrays_from(from, first_slot(TILE_ITEMS));
+    if (own.value_bytes) {
+        FILL_ITEMS(into, size, i, load_value(own.values, sizeof *into, i * WARP_LANES), 0);
+        return;
     }
-DEFINE_LOAD(load_keys, sort_key)
-DEFINE_LOAD(load_values, sort_value)
+    UNROLL
+    for (int i = 0; i < TILE_ITEMS; i++)
+        into[i] = own.first_number + (sort_value)(i * WARP_LANES);
+}
+
+DEVICE void store_keys(job_arrays to, const sort_key *from, uint32_t size)
+{
+    const job_arrays own = job_arrays_from(to, first_slot(TILE_ITEMS));
+    const int left = items_left(TILE_ITEMS, size);
+    WITH_KEY_BYTES (bytes, own) {
+        UNROLL
+        for (int i = 0; i < TILE_ITEMS; i++)
+            if (i * WARP_LANES < left)
+                store_key(own.keys, bytes, i * WARP_LANES, from[i]);
+    }
+}
+
+DEVICE void store_values(sort_value *to, const sort_value *from, uint32_t size)
+{
+    sort_value *own = to + first_slot(TILE_ITEMS);
+    const int left = items_left(TILE_ITEMS, size);
+    UNROLL
+    for (int i = 0; i < TILE_ITEMS; i++)
+        if (i * WARP_LANES < left)
+            own[i * WARP_LANES] = from[i];
+}
 
 /* Turns keys into radix keys, if they are `raw`. */
 DEVICE void to_radix_keys(sort_key *radix_keys, int items, bool raw, key_order order)
@@ -56,35 +99,6 @@ DEVICE void to_radix_keys(sort_key *radix_keys, int items, bool raw, key_order o
             radix_keys[i] = to_radix_key(radix_keys[i], order);
     }
 }
-
-DEVICE void from_radix_keys(sort_key *radix_keys, int items, key_order order)
-{
-    if (transforms_keys(order)) {
-        UNROLL
-        for (int i = 0; i < items; i++)
-            radix_keys[i] = from_radix_key(radix_keys[i], order);
-    }
-}
-
-DEVICE void load_radix_keys(sort_key *radix_keys, int items, const sort_key *from, uint32_t size, sort_key padding,
-                            bool raw, key_order order)
-{
-    load_keys(radix_keys, items, from, size, raw ? from_radix_key(padding, order) : padding);
-    to_radix_keys(radix_keys, items, raw, order);
-}
-
-#define DEFINE_STORE(name, type)                                             \
-    DEVICE void name(type to[], const type from[], int items, uint32_t size) \
-    {                                                                        \
-        const uint32_t slot = first_slot(items);                             \
-        const int left = items_left(items, size);                            \
-        UNROLL                                                               \
-        for (int i = 0; i < items; i++)                                      \
-            if (i * WARP_LANES < left)                                       \
-                (to + slot)[i * WARP_LANES] = from[i];                       \
-    }
-DEFINE_STORE(store_keys, sort_key)
-DEFINE_STORE(store_values, sort_value)
 
 /* Zeroes shared memory. */
 DEVICE void clear_shared(void *memory, uint32_t bytes)
