@@ -16,6 +16,8 @@ enum {
     /* Modelled: one block gets through a tile or two sooner than onesweep gets through its launches. An item counts
      * as at least 8 bytes. */
     ONE_BLOCK_BYTES = 80 * 1024,
+    /* Modelled: beyond this many narrow keys alone, the counting sort is sooner done than one block. */
+    UNCOUNTED_UP_TO = 7680,
 };
 
 /* Rows */
@@ -23,6 +25,15 @@ enum {
     /* Derived: one level of partitioning holds about this many keys, and from here on a row fills the GPU. */
     LONGEST_BATCHED_ROW = TUNED(3 << 19, 9000),
     MOST_BATCHED_KEYS = TUNED(INT32_MAX, 50000),
+};
+
+/* The counting sort */
+enum {
+    /* Modelled: a group of blocks counts this many 8- or 16-bit keys in about the time that its histogram costs. */
+    GROUP_KEYS_8 = TUNED(32768, 700),
+    GROUP_KEYS_16 = TUNED(32768, 1500),
+    /* Only this many SMs get a block, which bounds the scratch. */
+    MOST_COUNTING_BLOCKS = 192,
 };
 
 /* The rest may depend on the variant being compiled. */

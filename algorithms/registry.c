@@ -29,7 +29,7 @@ DISPATCH(prefix)
 DISPATCH(bitonic)
 DISPATCH(block)
 
-extern const sort_variant prefix_128, prefix_256;
+extern const sort_variant prefix_128, prefix_256, counting_32_keys;
 
 static const sort_variant *prefix_128_variant(const gpusort_job *job)
 {
@@ -58,18 +58,25 @@ static unsigned widest_range_for_lsd(const gpusort_job *job)
     return job->count <= FEW_KEYS_UP_TO ? LSD_BITS_FOR_FEW_KEYS : LSD_BITS_FOR_MANY_KEYS;
 }
 
+static bool can_be_counted(const gpusort_job *job)
+{
+    return job_has_narrow_keys(job) && !job_needs_stable(job) && !job_has_segments(job);
+}
+
 static size_t most_keys_for_one_block(const gpusort_job *job)
 {
-    return ONE_BLOCK_BYTES / GREATER(job_key_bits(job) / 8 + job->value_bytes, 8);
+    const size_t item_bytes = GREATER(job_key_bits(job) / 8, 4) + (job_numbers_keys(job) ? 4 : job->value_bytes);
+    return can_be_counted(job) ? UNCOUNTED_UP_TO : ONE_BLOCK_BYTES / GREATER(item_bytes, 8);
 }
 
 static const sort_variant *auto_variant(const gpusort_job *job)
 {
-    const bool is_plain =
-        job->keys[1] && !job->input_keys && !job->index_bytes && !job->device_count && !job_has_narrow_keys(job);
-    if (!is_plain || job_has_segments(job) || job_end_bit(job) - job->skip_low_bits > widest_range_for_lsd(job))
+    const bool fits_one_block = job->count <= most_keys_for_one_block(job);
+    if (can_be_counted(job) && !fits_one_block)
+        return &counting_32_keys;
+    if (job_has_segments(job) || job->device_count || job_end_bit(job) - job->skip_low_bits > widest_range_for_lsd(job))
         return hybrid_or_segmented_variant(job);
-    return job->count <= most_keys_for_one_block(job) ? block_variant(job) : onesweep_variant(job);
+    return fits_one_block ? block_variant(job) : onesweep_variant(job);
 }
 
 enum { AUTO_SWITCHES = 2 };
@@ -158,8 +165,8 @@ static const char *refuse_other_variants(const gpusort_job *job)
 }
 
 enum {
-    EVERY_JOB = GPUSORT_SEGMENTS | GPUSORT_NARROW_KEYS | GPUSORT_KEEPS_INPUT | GPUSORT_INDICES | GPUSORT_ROWS |
-                GPUSORT_SEGMENT_ENDS | GPUSORT_DEVICE_COUNT,
+    EVERY_ARRAY = GPUSORT_NARROW_KEYS | GPUSORT_KEEPS_INPUT | GPUSORT_INDICES,
+    EVERY_JOB = EVERY_ARRAY | GPUSORT_SEGMENTS | GPUSORT_ROWS | GPUSORT_SEGMENT_ENDS | GPUSORT_DEVICE_COUNT,
 };
 
 #define ROW(id, name, summary, flags, bench_limit, refusal)                                           \
@@ -175,11 +182,12 @@ static const struct {
         refuse_long_segmented),
     ROW(hybrid_or_segmented, "hybrid", "partitions from the top, then sorts each bucket on chip", EVERY_JOB, SIZE_MAX,
         refuse_long_segmented),
-    ROW(onesweep, "onesweep", "LSD radix sort, one read per pass through decoupled look-back", 0, SIZE_MAX, NULL),
-    ROW(prefix, "prefix", "LSD radix sort, reduce then scan", 0, SIZE_MAX, NULL),
-    ROW(bitonic, "bitonic", "Batcher's network, from warp shuffles up to whole arrays", 0, SIZE_MAX,
+    ROW(onesweep, "onesweep", "LSD radix sort, one read per pass through decoupled look-back", EVERY_ARRAY, SIZE_MAX,
+        NULL),
+    ROW(prefix, "prefix", "LSD radix sort, reduce then scan", EVERY_ARRAY, SIZE_MAX, NULL),
+    ROW(bitonic, "bitonic", "Batcher's network, from warp shuffles up to whole arrays", GPUSORT_NARROW_KEYS, SIZE_MAX,
         refuse_wide_positions),
-    ROW(block, "block", "LSD radix sort in a single thread block", 0, 1 << 20, refuse_wide_counts),
+    ROW(block, "block", "LSD radix sort in a single thread block", EVERY_ARRAY, 1 << 20, refuse_wide_counts),
     ROW(prefix_128, "prefix-128", "prefix with blocks of 128 threads; runs only when named", 0, 0,
         refuse_other_variants),
     ROW(prefix_256, "prefix-256", "prefix with blocks of 256 threads; runs only when named", 0, 0,

@@ -3,7 +3,8 @@ set(root ${PROJECT_SOURCE_DIR})
 file(GLOB sort_sources CONFIGURE_DEPENDS ${root}/algorithms/*.cu ${root}/algorithms/hybrid/*.cu
      ${root}/algorithms/segmented/*.cu)
 # These serve every variant, and are compiled once.
-file(GLOB single_sources CONFIGURE_DEPENDS ${root}/algorithms/gather/*.cu ${root}/algorithms/segmented/*.c)
+file(GLOB single_sources CONFIGURE_DEPENDS ${root}/algorithms/counting/*.cu ${root}/algorithms/gather/*.cu
+     ${root}/algorithms/segmented/*.c)
 file(GLOB library_sources CONFIGURE_DEPENDS ${root}/algorithms/*.c)
 file(GLOB_RECURSE harness_sources CONFIGURE_DEPENDS ${root}/harness/*.c ${root}/harness/*.cu ${root}/prng/*.c ${root}/prng/*.cu)
 list(REMOVE_ITEM harness_sources ${root}/harness/main.c)
