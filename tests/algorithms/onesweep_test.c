@@ -1,6 +1,7 @@
 /* What only onesweep has: look-back, its fallback, portions and skipped digits. */
 #include "tests/oracle.h"
 
+#include "algorithms/variants.h"
 #include "device/cpu/emulator.h"
 #include <criterion/criterion.h>
 
@@ -9,31 +10,55 @@ enum { SEVERAL_PORTIONS = 12 * 512 + 7 };
 
 Test(onesweep, finishes_when_the_first_tile_never_posts)
 {
-    for (uint32_t seed = 0; seed < 6; seed++) {
+    for (uint32_t seed = 0; seed < 12; seed++) {
         emulator_set_schedule((emulator_schedule){.seed = seed, .starve_first_block = true});
         const gpusort_job job = {.algorithm = gpusort_find("onesweep"),
                                  .count = SEVERAL_PORTIONS,
-                                 .type = GPUSORT_F32,
-                                 .value_bytes = seed % 2 * 4};
+                                 .type = seed < 6 ? GPUSORT_F32 : GPUSORT_F16,
+                                 .value_bytes = seed % 3 == 1 ? 4 : 0,
+                                 .index_bytes = seed % 3 == 2 ? 8 : 0};
         expect_sorts_generated(job, (distribution){DIST_SPECIAL, 0}, seed);
     }
 }
 
+/* Where the passes start depends on how many there are, and a kept input or indices need at least one. */
 Test(onesweep, any_set_of_constant_digits_ends_in_the_buffer_asked_for)
 {
-    enum { COUNT = 1500 };
-    for (unsigned varying = 0; varying < 16; varying++) {
-        uint64_t *keys = keys_of((input_recipe){{DIST_UNIFORM, 0}, GPUSORT_I32, varying, COUNT});
-        for (size_t i = 0; i < COUNT; i++)
-            for (unsigned position = 0; position < 4; position++)
-                keys[i] |= varying >> position & 1 ? 0 : 0xFFU << 8 * position;
-        for (gpusort_buffer result = GPUSORT_FIRST; result <= GPUSORT_SECOND; result++)
-            expect_sorts((gpusort_job){.algorithm = gpusort_find("onesweep"),
-                                       .count = COUNT,
-                                       .type = GPUSORT_I32,
-                                       .value_bytes = varying % 2 * 4,
-                                       .result = result},
-                         keys);
+    enum { COUNT = 1100 };
+    static const buffer_plan plans[] = {
+        {.one_buffer = false}, {.one_buffer = true}, {.keeps_input = true, .one_buffer = true}};
+    for (unsigned digits = 1; digits <= 4; digits++)
+        for (unsigned varying = 0; varying < 1U << digits; varying++) {
+            const gpusort_type type = digits == 1 ? GPUSORT_I8 : digits == 2 ? GPUSORT_I16 : GPUSORT_I32;
+            uint64_t *keys = keys_of((input_recipe){{DIST_UNIFORM, 0}, type, varying, COUNT});
+            for (size_t i = 0; i < COUNT; i++)
+                for (unsigned position = 0; position < digits; position++)
+                    keys[i] |= varying >> position & 1 ? 0 : 0xFFU << 8 * position;
+            for (unsigned kind = 0; kind < 12; kind++)
+                expect_sorts_in((gpusort_job){.algorithm = gpusort_find("onesweep"),
+                                              .count = COUNT,
+                                              .type = type,
+                                              .skip_high_bits = digits == 3 ? 8 : 0,
+                                              .value_bytes = kind % 3 == 1 ? 4 : 0,
+                                              .index_bytes = kind % 3 == 2 ? 4 : 0,
+                                              .result = kind < 9 ? GPUSORT_FIRST : GPUSORT_SECOND},
+                                plans[kind / 3 % 3], keys);
+            free(keys);
+        }
+}
+
+extern const sort_variant onesweep_32_v64, onesweep_64_v64;
+DEFINE_METHODS(wide, job_key_bits(job) == 64 ? &onesweep_64_v64 : &onesweep_32_v64)
+
+/* The registry picks these variants for indices only from 2^32 keys on. */
+Test(onesweep, numbers_keys_in_64_bits)
+{
+    const gpusort_algorithm wide = {"wide", "", gpusort_find("onesweep")->flags, 0, NULL, METHODS(wide)};
+    for (gpusort_type type = 0; type < (gpusort_type)KEY_TYPES; type++) {
+        const gpusort_job job = {.algorithm = &wide, .count = 4200, .type = type, .index_bytes = 8};
+        uint64_t *keys = keys_of((input_recipe){{DIST_SPECIAL, 0}, type, 1, job.count});
+        expect_sorts_in(job, (buffer_plan){.keeps_input = type % 3 > 0, .drops_keys = type % 3 > 1, .one_buffer = true},
+                        keys);
         free(keys);
     }
 }

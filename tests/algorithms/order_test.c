@@ -21,7 +21,7 @@ static void expect_everywhere(gpusort_job job, const uint64_t *keys, const uint6
         job.algorithm = algorithm;
         for (job.value_bytes = 0; job.value_bytes <= 8; job.value_bytes += 4) {
             job.count = count;
-            expect_order(job, keys, order);
+            expect_order(job, (buffer_plan){0}, keys, order);
             job.count = REPEATED;
             expect_sorts(job, repeated);
         }
@@ -61,6 +61,25 @@ Test(order, nans_of_both_signs_tie_at_the_end_that_the_job_names)
     expect_everywhere(job, keys, (uint64_t[]){1, 2, 4, 5, 0, 3}, 6);
     job.descending = 0;
     expect_everywhere(job, keys, (uint64_t[]){1, 2, 4, 3, 0, 5}, 6);
+}
+
+Test(order, narrow_integers_have_their_sign_in_their_own_top_bit)
+{
+    const uint64_t keys[] = {0x7F, 0x80, 0xFF, 0, 0x80};
+    expect_everywhere((gpusort_job){.type = GPUSORT_U8}, keys, (uint64_t[]){3, 0, 1, 4, 2}, 5);
+    expect_everywhere((gpusort_job){.type = GPUSORT_I8}, keys, (uint64_t[]){1, 4, 2, 3, 0}, 5);
+    expect_everywhere((gpusort_job){.type = GPUSORT_I16, .descending = 1}, (uint64_t[]){0x80, 0xFFFF, 0x8000, 0x7FFF},
+                      (uint64_t[]){3, 0, 1, 2}, 4);
+}
+
+/* 0x7C01 is a NaN as an f16, and a number as a bf16. */
+Test(order, the_two_half_floats_differ_in_where_their_nans_begin)
+{
+    const uint64_t keys[] = {0x7C01, 0xFC01, 0x7C00, 0xFF81, 0x8000, 0, 0x7F80};
+    gpusort_job job = {.type = GPUSORT_F16, .nans = GPUSORT_NANS_LAST};
+    expect_everywhere(job, keys, (uint64_t[]){4, 5, 2, 0, 1, 3, 6}, 7);
+    job.type = GPUSORT_BF16;
+    expect_everywhere(job, keys, (uint64_t[]){1, 4, 5, 2, 0, 6, 3}, 7);
 }
 
 Test(order, integers_ignore_the_nan_order)

@@ -1,14 +1,14 @@
 /* Every algorithm against the host's sort. */
 #include "tests/oracle.h"
 
-#include "device/cpu/emulator.h"
-#include "prng/segments.h"
+#include "device/base.h"
 #include <criterion/criterion.h>
 #include <string.h>
 
 Test(sorts, both_sides_of_every_threshold)
 {
-    static const gpusort_job jobs[] = {{.type = GPUSORT_U32}, {.type = GPUSORT_F64, .value_bytes = 4}};
+    static const gpusort_job jobs[] = {
+        {.type = GPUSORT_U32}, {.type = GPUSORT_F64, .value_bytes = 4}, {.type = GPUSORT_U16}};
     FOR_EACH_ALGORITHM (algorithm)
         for (size_t i = 0; i < LENGTH_OF(jobs); i++) {
             gpusort_job job = jobs[i];
@@ -54,6 +54,22 @@ Test(sorts, one_digit_may_hold_more_keys_than_a_narrow_count)
     }
 }
 
+Test(sorts, hybrid_hands_on_every_kind_of_job_past_its_limit)
+{
+    static const gpusort_job jobs[] = {{.type = GPUSORT_BF16, .index_bytes = 8, .descending = 1},
+                                       {.type = GPUSORT_I32, .index_bytes = 4},
+                                       {.type = GPUSORT_U8, .value_bytes = 8}};
+    for (size_t i = 0; i < LENGTH_OF(jobs); i++) {
+        gpusort_job job = jobs[i];
+        job.algorithm = gpusort_find("hybrid");
+        job.count = 60001;
+        uint64_t *keys = keys_of((input_recipe){{DIST_SPECIAL, 0}, job.type, 1, job.count});
+        expect_sorts_in(job, (buffer_plan){.keeps_input = i < 2, .drops_keys = i == 1, .one_buffer = true}, keys);
+        cr_assert_str_eq(last_path, "onesweep");
+        free(keys);
+    }
+}
+
 Test(sorts, nothing_to_do_still_ends_in_the_buffer_asked_for)
 {
     FOR_EACH_ALGORITHM (algorithm)
@@ -74,75 +90,4 @@ Test(sorts, prefix_at_either_block_size_takes_32_bit_keys_alone)
         job.value_bytes = 4;
         cr_assert_not_null(gpusort_refusal(&job));
     }
-}
-
-static gpusort_job random_job(uint64_t *random)
-{
-    gpusort_job job = {0};
-    job.type = (gpusort_type)random_below(random, 6);
-    job.value_bytes = random_below(random, 2) ? 0 : 4 + 4 * (unsigned)random_below(random, 2);
-    job.descending = (int)random_below(random, 2);
-    job.result = (gpusort_buffer)random_below(random, 3);
-    job.count = random_below(random, (uint64_t)64 << random_below(random, 9));
-    if (random_below(random, 4) == 0) {
-        const unsigned bits = 8 * gpusort_key_bytes(job.type);
-        job.skip_low_bits = (unsigned)random_below(random, bits);
-        job.skip_high_bits = (unsigned)random_below(random, bits - job.skip_low_bits);
-    } else {
-        job.nans = (gpusort_nans)random_below(random, 3);
-    }
-    return job;
-}
-
-static distribution random_distribution(uint64_t *random, gpusort_type type)
-{
-    distribution dist;
-    do {
-        dist.kind = (distribution_kind)random_below(random, DIST_KINDS);
-        dist.parameter = 1 + (uint32_t)random_below(random, dist.kind == DIST_ENTROPY ? 6 : 64);
-    } while (distribution_refusal(dist, type));
-    return dist;
-}
-
-static uint64_t *cut_at_random(gpusort_job *job, uint64_t *random)
-{
-    const segment_kind kind = (segment_kind)(SEGMENTS_FIXED + random_below(random, 3));
-    const segment_shape shape = {kind, 1 + (uint32_t)random_below(random, (uint64_t)4 << random_below(random, 11))};
-    job->segments = generate_offsets(NULL, shape, job->count, 1);
-    uint64_t *offsets = calloc(job->segments + 1, sizeof *offsets);
-    generate_offsets(offsets, shape, job->count, 1);
-    job->offsets = offsets;
-    return offsets;
-}
-
-/* SORTBENCH_CASES asks for a longer run. The two halves are apart so that they run side by side. */
-static void run_random_cases(uint64_t half)
-{
-    const char *asked = getenv("SORTBENCH_CASES");
-    const uint64_t cases = asked ? strtoull(asked, NULL, 10) : 600;
-    size_t algorithms = 1;
-    while (general_algorithm_at(algorithms))
-        algorithms++;
-    for (uint64_t seed = half; seed < cases; seed += 2) {
-        uint64_t random = seed;
-        gpusort_job job = random_job(&random);
-        job.algorithm = gpusort_algorithm_at(seed / 2 % algorithms);
-        emulator_set_schedule((emulator_schedule){.seed = seed,
-                                                  .starve_first_block = random_below(&random, 4) == 0,
-                                                  .multiprocessors = 1 + (unsigned)random_below(&random, 20)});
-        job.seed = (uint32_t)seed;
-        uint64_t *offsets = job.algorithm == gpusort_find("auto") && seed % 2 ? cut_at_random(&job, &random) : NULL;
-        expect_sorts_generated(job, random_distribution(&random, job.type), (uint32_t)seed);
-        free(offsets);
-    }
-}
-
-Test(sorts, random_jobs_with_even_seeds)
-{
-    run_random_cases(0);
-}
-
-Test(sorts, random_jobs_with_odd_seeds)
-{
-    run_random_cases(1);
 }

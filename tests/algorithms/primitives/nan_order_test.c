@@ -9,8 +9,7 @@ typedef enum { NO_NANS, ONE_PATTERN, TWO_NANS, SOME_NANS, ONLY_NANS, NAN_MIXES }
 /* Uniform keys, with NaNs whose payloads include the least and the greatest. */
 static uint64_t *keys_with_nans(const gpusort_job *job, nan_mix mix)
 {
-    const bool wide = job->type == GPUSORT_F64;
-    const uint64_t infinity = wide ? 0x7FF0000000000000 : 0x7F800000, sign = wide ? 1ULL << 63 : 1ULL << 31;
+    const uint64_t infinity = infinity_of(job->type), sign = sign_of(job->type);
     const uint64_t greatest = sign - 1 - infinity;
     uint64_t *keys = keys_of((input_recipe){{DIST_UNIFORM, 0}, job->type, mix, job->count}), random = job->count;
     for (size_t i = 0; mix != NO_NANS && i < job->count; i++) {
@@ -25,11 +24,12 @@ static uint64_t *keys_with_nans(const gpusort_job *job, nan_mix mix)
 /* Each mix, alone and with values, while the type, direction and end take turns. */
 static void expect_nans_in_order(gpusort_job job)
 {
+    static const gpusort_type types[] = {GPUSORT_F32, GPUSORT_F64, GPUSORT_F16, GPUSORT_BF16};
     static unsigned turn;
     for (nan_mix mix = NO_NANS; mix < NAN_MIXES; mix++, turn++) {
-        job.type = turn % 2 ? GPUSORT_F64 : GPUSORT_F32;
-        job.nans = turn / 2 % 2 ? GPUSORT_NANS_FIRST : GPUSORT_NANS_LAST;
-        job.descending = (int)(turn / 4 % 2);
+        job.type = types[turn % 4];
+        job.nans = turn / 4 % 2 ? GPUSORT_NANS_FIRST : GPUSORT_NANS_LAST;
+        job.descending = (int)(turn / 8 % 2);
         uint64_t *keys = keys_with_nans(&job, mix);
         for (job.value_bytes = 0; job.value_bytes <= 4; job.value_bytes += 4)
             expect_sorts(job, keys);
@@ -43,6 +43,12 @@ Test(nan_order, whole_arrays_keep_their_nans_in_input_order)
     FOR_EACH_ALGORITHM (algorithm)
         for (size_t i = 0; i < LENGTH_OF(counts); i++)
             expect_nans_in_order((gpusort_job){.algorithm = algorithm, .count = counts[i]});
+}
+
+Test(nan_order, the_counting_sort_keeps_its_nans_in_input_order)
+{
+    for (size_t count = 8001; count < 8005; count++)
+        expect_nans_in_order((gpusort_job){.count = count, .result = (gpusort_buffer)(count % 3)});
 }
 
 Test(nan_order, segments_of_every_length_keep_their_nans_in_input_order)
