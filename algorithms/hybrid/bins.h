@@ -103,10 +103,10 @@ DEVICE void stage_by_bin(leaf_memory *memory, bin_items *items, const block_rows
     sync_block();
 }
 
-/* `range` is empty unless the keys are expected to spread evenly over it. Returns whether the bins have sorted them.
- * Ends in a barrier. */
+/* `range` is empty unless the keys are expected to spread evenly over it. No keys differ below `lowest_bit`.
+ * Returns whether the bins have sorted them. Ends in a barrier. */
 DEVICE bool sort_into_bins(leaf_memory *memory, bin_items *items, const block_rows *rows, key_range range,
-                           staged_span span, bool stable)
+                           uint32_t lowest_bit, staged_span span, bool stable)
 {
     const bool measured = range.low > range.high;
     if (measured)
@@ -114,7 +114,7 @@ DEVICE bool sort_into_bins(leaf_memory *memory, bin_items *items, const block_ro
     position_linearly(items, rows, range);
     uint32_t crowded = count_bins(memory, items, rows, span.first);
 
-    const bool one_value_each = range.high - range.low < BINS;
+    const bool one_value_each = (range.high - range.low) >> lowest_bit < BINS;
     const uint32_t tolerated = one_value_each ? rows->size : rows->size / CROWDED_SHARE;
     if (KEY_BITS == 64 && crowded > tolerated &&
         close_gaps(memory, items, rows, measured ? range : leaf_extremes(memory, items, rows)))

@@ -78,6 +78,22 @@ DEVICE void map_runs(gather_memory *memory, uint32_t *shifts, const piece_source
     }
 }
 
+/* Has the start of each of a piece's first runs brought to L2: all of a usual run. */
+DEVICE void prefetch_runs(const piece_source *source, const piece *keys)
+{
+    enum { LINE_BYTES = 128, MOST_LINES = 4 };
+    const run_span span = load_run(source, keys, thread_index());
+    const job_arrays run =
+        job_arrays_from(source->arrays, keys->source + thread_index() * source->tile_keys + span.start);
+    NO_UNROLL
+    for (uint32_t at = 0; at < MOST_LINES * LINE_BYTES; at += LINE_BYTES) {
+        if (at < (span.end - span.start) * sizeof(sort_key))
+            prefetch_to_l2(run.keys + at);
+        if (HAS_VALUES && at < (span.end - span.start) * sizeof(sort_value))
+            prefetch_to_l2(run.values + at);
+    }
+}
+
 /* Goes through this thread's items in order. */
 typedef struct {
     const uint32_t *heads, *shift; /* of the warp's rows; of the last run that began before the next row */

@@ -88,17 +88,18 @@ typedef struct {
     leaf_args sort;
     const leaf *leaves;
     const uint32_t *count;
+    uint32_t sms;
 } local_sort_args;
 
 KERNEL(hybrid_local_sort, BLOCK_THREADS, LEAF_BLOCKS, local_sort_args, leaves_memory)
 {
-    sort_leaves(shared, &args.sort, args.leaves, *args.count);
+    sort_leaves(shared, &args.sort, args.leaves, *args.count, grid_blocks() <= args.sms);
 }
 
 void VARIANT(launch_local_sort)(device_queue *queue, size_t blocks, const leaf_args *args, const leaf *leaves,
                                 const uint32_t *count)
 {
-    const local_sort_args all = {*args, leaves, count};
+    const local_sort_args all = {*args, leaves, count, (uint32_t)device_multiprocessors(queue)};
     launch_hybrid_local_sort(queue, dependent_grid(blocks, GRID_RESIDENT), all);
 }
 
@@ -127,7 +128,7 @@ KERNEL(hybrid_one_leaf, BLOCK_THREADS, 1, one_leaf_args, leaf_memory)
 {
     const leaf input = unsorted_stretch(0, (uint32_t)load_count(args.count));
     if (input.keys.size)
-        sort_leaf(shared, &args.sort, &input, true);
+        sort_leaf(shared, &args.sort, &input, NULL, true);
     wait_bulk_store();
 }
 

@@ -42,12 +42,13 @@ DEVICE void load_leaf(sort_key *keys, uint32_t *held, leaf_memory *memory, const
 }
 
 /* Stages keys in the order in which they were loaded. Begins and ends in a barrier. */
-DEVICE void stage_in_order(leaf_memory *memory, const sort_key *keys, const block_rows *rows, uint32_t first)
+DEVICE void stage_in_order(leaf_memory *memory, const sort_key *keys, uint32_t size, uint32_t first)
 {
     sync_block();
-    FOR_LEAF_ROWS (i, rows) {
-        const network_element element = {keys[i], slot_of(rows, i)};
-        stage_element(memory, first + slot_of(rows, i), element, NEEDS_STABLE);
+    const block_rows rows = rows_of(size, LEAF_GROUP);
+    FOR_LEAF_ROWS (i, &rows) {
+        const network_element element = {keys[i], slot_of(&rows, i)};
+        stage_element(memory, first + slot_of(&rows, i), element, NEEDS_STABLE);
     }
     sync_block();
 }
@@ -113,8 +114,9 @@ DEVICE job_arrays target_of(const leaf_args *args, const leaf *work)
     return job_arrays_from(is_done ? args->to : args->unsorted, work->keys.target);
 }
 
-/* The leaf may lie where its output goes. The caller puts a barrier before the next, and waits for its bulk store. */
-DEVICE void sort_leaf(leaf_memory *memory, const leaf_args *args, const leaf *work, bool raw)
+/* The leaf may lie where its output goes. `next`, unless it is NULL, is prefetched meanwhile. The caller puts a barrier
+ * before the next, and waits for its bulk store. */
+DEVICE void sort_leaf(leaf_memory *memory, const leaf_args *args, const leaf *work, const piece *next, bool raw)
 {
     block_rows rows = rows_of(work->keys.size, LEAF_GROUP);
     bin_items items = {{0}, {0}};
@@ -125,6 +127,8 @@ DEVICE void sort_leaf(leaf_memory *memory, const leaf_args *args, const leaf *wo
         wait_bulk_store();
     } else {
         load_leaf(items.keys, held, memory, args, &work->keys, &rows, raw);
+        if (next)
+            prefetch_runs(&args->from, next);
     }
 
     uint32_t nans = 0, first = staging_offset(target_of(args, work).keys, sizeof(sort_key));
@@ -134,9 +138,9 @@ DEVICE void sort_leaf(leaf_memory *memory, const leaf_args *args, const leaf *wo
             lost_bits = sync_block_any(keep_compared_bits(items.keys, &rows, args->order)) && args->to.key_bytes;
         else if (args->order.ties_nans)
             nans = write_nans(target_of(args, work), items.keys, memory, &rows, args->order);
-        sort_on_chip(memory, &items, &rows, work->range, first, NEEDS_STABLE);
+        sort_on_chip(memory, &items, &rows, work->range, args->order.lowest_bit, first, NEEDS_STABLE);
     } else {
-        stage_in_order(memory, items.keys, &rows, first);
+        stage_in_order(memory, items.keys, rows.size, first);
     }
 
     rows = rows_of(work->keys.size, LEAF_GROUP); /* both again, to spare registers meanwhile */
@@ -167,14 +171,18 @@ DEVICE void fetch_leaf(leaf *to, const leaf *leaves, uint32_t index, uint32_t co
         ((uint32_t *)to)[word] = ((const uint32_t *)&leaves[index])[word];
 }
 
-/* The grid shares out a list of partitioned leaves. Each block fetches its next while it sorts one. */
-DEVICE void sort_leaves(leaves_memory *memory, const leaf_args *args, const leaf *leaves, uint32_t count)
+/* The grid shares out a list of partitioned leaves. Each block fetches its next while it sorts one. A block that is
+ * `alone` on its SM has no other to run while it waits for keys, so it prefetches those too. */
+DEVICE void sort_leaves(leaves_memory *memory, const leaf_args *args, const leaf *leaves, uint32_t count, bool alone)
 {
     fetch_leaf(&memory->work[0], leaves, block_index(), count);
     for (uint32_t turn = 0; block_index() + turn * grid_blocks() < count; turn++) {
         sync_block();
-        fetch_leaf(&memory->work[~turn % 2], leaves, block_index() + (turn + 1) * grid_blocks(), count);
-        sort_leaf(&memory->sort, args, &memory->work[turn % 2], false);
+        const uint32_t next_index = block_index() + (turn + 1) * grid_blocks();
+        leaf *next = &memory->work[~turn % 2];
+        fetch_leaf(next, leaves, next_index, count);
+        sort_leaf(&memory->sort, args, &memory->work[turn % 2], alone && next_index < count ? &next->keys : NULL,
+                  false);
     }
     wait_bulk_store();
 }

@@ -52,6 +52,36 @@ DEVICE bool merge_moves_run(const leaf_memory *memory, merge_pair pair, uint32_t
                     staged_element(memory, (on_left ? start + RUN_KEYS : pair.middle) - 1, stable));
 }
 
+/* Merges neighbouring sorted stretches of `threads` runs, in pairs that begin `shift` runs early. Ends in a barrier. */
+DEVICE void merge_level(leaf_memory *memory, uint32_t threads, uint32_t shift, uint32_t end, bool stable)
+{
+    const uint32_t start = thread_index() * RUN_KEYS,
+                   middle = ((thread_index() + shift) & (0 - 2 * threads)) + threads - shift;
+    const merge_pair pair = {(middle - LESSER(middle, threads)) * RUN_KEYS, middle * RUN_KEYS,
+                             LESSER((middle + threads) * RUN_KEYS, end)};
+    const bool moves = middle > 0 && merge_moves_run(memory, pair, start, stable);
+    network_element run[RUN_KEYS] = {{0, 0}};
+    if (moves)
+        merge_run(run, memory, pair, start, stable);
+    if (!sync_block_any(moves))
+        return;
+    if (moves)
+        store_thread_run(memory, run, start, 0, RUN_KEYS, stable);
+    sync_block();
+}
+
+/* Whether any sorted stretch of `threads` runs overlaps a neighbour as far as that one's middle. Holds a barrier. */
+DEVICE bool stretches_overlap_far(const leaf_memory *memory, uint32_t threads, uint32_t end, bool stable)
+{
+    const uint32_t border = thread_index() * RUN_KEYS, half = threads * RUN_KEYS / 2;
+    bool far = false;
+    if (thread_index() > 0 && (thread_index() & (threads - 1)) == 0 && border < end)
+        far = precedes(staged_element(memory, border, stable), staged_element(memory, border - half, stable)) ||
+              (border + half < end &&
+               precedes(staged_element(memory, border + half, stable), staged_element(memory, border - 1, stable)));
+    return sync_block_any(far);
+}
+
 /* Ends in a barrier. */
 DEVICE void merge_sort(leaf_memory *memory, staged_span span, bool stable)
 {
@@ -68,17 +98,12 @@ DEVICE void merge_sort(leaf_memory *memory, staged_span span, bool stable)
     }
     sync_block();
 
+    /* Once the disorder lies within half a stretch of the borders, one merge across each of those ends it. */
     NO_UNROLL
     for (uint32_t threads = 1; threads * RUN_KEYS < end; threads *= 2) {
-        const uint32_t begin = (thread_index() & (0 - 2 * threads)) * RUN_KEYS;
-        const merge_pair pair = {begin, begin + threads * RUN_KEYS, LESSER(begin + 2 * threads * RUN_KEYS, end)};
-        const bool moves = merge_moves_run(memory, pair, start, stable);
-        if (moves)
-            merge_run(run, memory, pair, start, stable);
-        if (!sync_block_any(moves))
-            continue;
-        if (moves)
-            store_thread_run(memory, run, start, 0, RUN_KEYS, stable);
-        sync_block();
+        const bool is_last = threads > 1 && !stretches_overlap_far(memory, threads, end, stable);
+        merge_level(memory, is_last ? threads / 2 : threads, is_last ? threads / 2 : 0, end, stable);
+        if (is_last)
+            break;
     }
 }

@@ -57,6 +57,17 @@ DEVICE void plan_overflowing_bucket(overflow_plan_memory *memory, const overflow
     }
 }
 
+DEVICE void partition_listed_tile(partition_memory *memory, const overflow_args *args, uint32_t depth, uint32_t index)
+{
+    const tile_work work = args->tiles[index];
+    const parent *owner = &args->tables.parents[work.parent];
+    partition_args partition = {overflow_source(args, depth), partitioned_arrays(&args->leaves.from),
+                                args->leaves.order, args->tables};
+    if (args->numbers_rows)
+        partition.from.arrays.first_number = 0 - (sort_value)owner->keys.start;
+    partition_tile(memory, &partition, &work.keys, owner, true);
+}
+
 DEVICE uint32_t overflowing_buckets(const overflow_args *args, uint32_t depth)
 {
     return args->progress->bad_offsets ? 0 : args->progress->levels[depth].parents;
@@ -73,14 +84,8 @@ DEVICE void plan_overflow(overflow_plan_memory *memory, const overflow_args *arg
 
 DEVICE void partition_overflow(partition_memory *memory, const overflow_args *args, uint32_t depth)
 {
-    partition_args partition = {overflow_source(args, depth), partitioned_arrays(&args->leaves.from),
-                                args->leaves.order, args->tables};
     for (uint32_t i = block_index(); i < args->progress->levels[depth].tiles; i += grid_blocks()) {
-        const tile_work work = args->tiles[i];
-        const parent *owner = &args->tables.parents[work.parent];
-        if (args->numbers_rows)
-            partition.from.arrays.first_number = 0 - (sort_value)owner->keys.start;
-        partition_tile(memory, &partition, &work.keys, owner, true);
+        partition_listed_tile(memory, args, depth, i);
         sync_block();
     }
 }
@@ -115,7 +120,7 @@ DEVICE void sort_overflow(overflow_memory *memory, const overflow_args *args, ui
         sync_grid();
         group_overflow(&memory->group, args, depth);
         sync_grid();
-        sort_leaves(&memory->leaves, &args->leaves, args->leaf_list, args->progress->levels[depth].leaves);
+        sort_leaves(&memory->leaves, &args->leaves, args->leaf_list, args->progress->levels[depth].leaves, true);
         if (overflowing_buckets(args, depth + 1)) {
             finish_bulk_stores();
             sync_grid();

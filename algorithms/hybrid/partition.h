@@ -82,15 +82,11 @@ DEVICE void stage_stably(tile_rank_memory *memory, sort_arrays staged, const par
     }
 }
 
-/* A tile of one bucket stays as it is. Its lanes would all be given ranks in the same bank. */
 DEVICE void stage_in_any_order(tile_rank_memory *memory, sort_arrays staged, const partition_items *items,
                                const block_rows *rows, uint32_t buckets)
 {
-    if (sync_block_any(count_by_lane(memory, items, rows, buckets))) {
-        FOR_TILE_ROWS (i, rows)
-            stage_item(staged, items, i, slot_of(rows, i));
-        return;
-    }
+    count_by_lane(memory, items, rows, buckets);
+    sync_block();
     const lane_counters counters = lane_counters_for(memory, buckets);
     FOR_TILE_ROWS (i, rows)
         stage_item(staged, items, i, add_to_lane_counter(counters, bucket_of(items, i)));

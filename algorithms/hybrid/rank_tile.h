@@ -121,9 +121,8 @@ DEVICE void clear_lane_counters(tile_rank_memory *memory, uint32_t buckets)
     }
 }
 
-/* Leaves in each counter the rank of its first key. Returns whether this thread has seen a bucket that holds the whole
- * tile. A barrier must follow. */
-DEVICE bool count_by_lane(tile_rank_memory *memory, const partition_items *items, const block_rows *rows,
+/* Leaves in each counter the rank of its first key. A barrier must follow. */
+DEVICE void count_by_lane(tile_rank_memory *memory, const partition_items *items, const block_rows *rows,
                           uint32_t buckets)
 {
     const lane_counters counters = lane_counters_for(memory, buckets);
@@ -158,5 +157,4 @@ DEVICE bool count_by_lane(tile_rank_memory *memory, const partition_items *items
             *scanned_vector(memory, i) = ranks;
         }
     }
-    return own + other == rows->size || own + other == rows->size << 16;
 }

@@ -74,7 +74,7 @@ DEVICE void choose_buckets(parent *made, leaf_memory *memory, bin_items *items, 
                            sample_plan plan, key_order order, sort_key *splitters)
 {
     keep_compared_bits(items->keys, rows, order);
-    sort_on_chip(memory, items, rows, empty_range(), 0, false);
+    sort_on_chip(memory, items, rows, empty_range(), order.lowest_bit, 0, false);
     const sort_key *sorted = memory->keys;
     const key_range range = {sorted[0], sorted[plan.samples - 1]};
     if (sync_block_any(

@@ -14,7 +14,7 @@ DEVICE bool keep_compared_bits(sort_key *keys, const block_rows *rows, key_order
             keys[i] = tie_nan(keys[i], order);
         }
     }
-    if (NEEDS_STABLE && (order.mask != KEY_MAX || order.minus_zero != order.plus_zero)) {
+    if (NEEDS_STABLE && loses_bits(order)) {
         FOR_LEAF_ROWS (i, rows) {
             const sort_key compared = compared_key(keys[i], order);
             lost |= compared ^ keys[i];
@@ -25,10 +25,10 @@ DEVICE bool keep_compared_bits(sort_key *keys, const block_rows *rows, key_order
 }
 
 /* Leaves the keys staged in order, and ends in a barrier. `stable` is a constant where it is used. */
-DEVICE void sort_on_chip(leaf_memory *memory, bin_items *items, const block_rows *rows, key_range range, uint32_t first,
-                         bool stable)
+DEVICE void sort_on_chip(leaf_memory *memory, bin_items *items, const block_rows *rows, key_range range,
+                         uint32_t lowest_bit, uint32_t first, bool stable)
 {
     const staged_span span = {first, first + rows->size};
-    if (!sort_into_bins(memory, items, rows, range, span, stable) && sort_small_bins(memory, span, stable))
+    if (!sort_into_bins(memory, items, rows, range, lowest_bit, span, stable) && sort_small_bins(memory, span, stable))
         merge_sort(memory, span, stable);
 }

@@ -55,7 +55,7 @@ DEVICE sort_key telling_bits(leaf_memory *memory, const bin_items *items, const 
 DEVICE bool close_gaps(leaf_memory *memory, bin_items *items, const block_rows *rows, key_range range)
 {
     const sort_key span = range.high - range.low;
-    sort_key bits = telling_bits(memory, items, rows, range.low);
+    sort_key bits = telling_bits(memory, items, rows, range.low + opaque_zero());
     bits |= (sort_key)1 << (key_bit_length(span) - 1);
     bits &= KEY_MAX >> (KEY_BITS - key_bit_length(span));
     const uint32_t leading = (uint32_t)((uint64_t)bits << (64 - key_bit_length(span)) >> (64 - GAP_SEARCH_BITS));
@@ -72,8 +72,9 @@ DEVICE bool close_gaps(leaf_memory *memory, bin_items *items, const block_rows *
         const uint32_t shift = end - room, width = LESSER(end - begin, room);
         room -= width;
         const uint32_t field = UINT32_MAX >> (32 - width) << room;
+        const sort_key low = range.low + opaque_zero(); /* or the offsets would be kept, in as many registers again */
         FOR_LEAF_ROWS (i, rows)
-            items->positions[i] |= (uint32_t)((items->keys[i] - range.low) >> shift) & field;
+            items->positions[i] |= (uint32_t)((items->keys[i] - low) >> shift) & field;
         greatest |= (uint32_t)(span >> shift) & field;
         bits &= ~(KEY_MAX << begin);
     }

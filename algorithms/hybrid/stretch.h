@@ -24,7 +24,7 @@ DEVICE void load_stretch_keys(sort_key *keys, job_arrays from, const block_rows 
 
 DEVICE void load_stretch_values(sort_value *values, job_arrays from, const block_rows *rows, int items, int group)
 {
-    if (VALUE_BITS == 32 && !from.value_bytes) {
+    if (VALUE_BITS == 32 && is_numbered(from)) {
         FOR_GROUPED_ROWS (i, rows, items, group)
             values[i] = from.first_number + slot_of(rows, i);
     } else if (from.value_bytes == sizeof(sort_value) && !rows->padded) {

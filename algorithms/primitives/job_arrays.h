@@ -21,6 +21,11 @@ HOST_DEVICE job_arrays job_arrays_from(job_arrays arrays, size_t first)
     return arrays;
 }
 
+HOST_DEVICE bool is_numbered(job_arrays input)
+{
+    return HAS_VALUES && !input.value_bytes;
+}
+
 HOST_DEVICE job_arrays as_job_arrays(sort_arrays arrays)
 {
     const job_arrays made = {(char *)arrays.keys, (char *)arrays.values, sizeof(sort_key), VALUE_BITS / 8, 0};

@@ -23,6 +23,7 @@ typedef struct {
      * which is 0 or the greatest. nan_order.h has what keeps them in input order. */
     sort_key first_nan, nan_span, tied_nan;
     bool ties_nans;
+    uint8_t lowest_bit; /* of the mask */
 } key_order;
 
 HOST_DEVICE sort_key flip_if_negative(sort_key key, key_order order)
@@ -58,6 +59,12 @@ HOST_DEVICE sort_key compared_key(sort_key radix_key, key_order order)
     return NEEDS_STABLE ? tie_zeros(radix_key, order) & order.mask : radix_key;
 }
 
+/* Whether some radix key differs from what it is compared by. */
+HOST_DEVICE bool loses_bits(key_order order)
+{
+    return order.ties_nans || (NEEDS_STABLE && (order.mask != KEY_MAX || order.minus_zero != order.plus_zero));
+}
+
 /* How far a key is shifted to lie at the top of a sort_key. */
 static inline unsigned bits_below_key(const gpusort_job *job)
 {
@@ -83,7 +90,8 @@ static inline key_order order_of(const gpusort_job *job)
                        0,
                        2 * nans_per_sign,
                        0,
-                       job_ties_nans(job)};
+                       job_ties_nans(job),
+                       (uint8_t)((below + job->skip_low_bits) % KEY_BITS)};
     if (order.ties_nans && job->nans == GPUSORT_NANS_FIRST) {
         order.offset += nans_per_sign;
     } else if (order.ties_nans) {

@@ -75,7 +75,7 @@ DEVICE void sort_block_segments(block_segments_memory *memory, const segment_lis
         const leaf_args args = {raw_source(input_for(segments, span)), segments->to, segments->to, segments->order};
         const leaf work = unsorted_stretch(span.first, span.size);
         if (span.size > least && span.size <= LEAF_KEYS)
-            sort_leaf(&memory->sort, &args, &work, true);
+            sort_leaf(&memory->sort, &args, &work, NULL, true);
     }
     wait_bulk_store();
 }

@@ -24,7 +24,8 @@ DEVICE uint32_t take_entry(uint32_t *length, bool wanted)
 }
 
 /* For the grid's first `blocks` blocks. Only overlapping segments can overflow a list, and then no later phase reads
- * it. */
+ * it. Rows are listed only if they are long, and then the last is too: it may be short, but still starts in a leaf's
+ * length of its own. */
 DEVICE void list_long_segments(const long_segment_lists *lists, const segment_list *segments, uint32_t blocks)
 {
     sort_progress *progress = lists->progress;
@@ -33,7 +34,7 @@ DEVICE void list_long_segments(const long_segment_lists *lists, const segment_li
         const bool exists = first + thread_index() < segments->count;
         bool bad;
         const segment span = segment_at(segments, exists ? first + thread_index() : first, &bad);
-        const bool overflows = exists && span.size > LEAF_KEYS;
+        const bool overflows = exists && span.size > (segments->row_length ? 0 : LEAF_KEYS);
         const bool is_leaf = exists && lists->leaves && span.size > 1 << SHORT_BITS && !overflows;
         const uint32_t leaf_entry = take_entry(&progress->first_leaves, is_leaf);
         const uint32_t bucket_entry = take_entry(&progress->levels[0].parents, overflows);

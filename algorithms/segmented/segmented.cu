@@ -33,7 +33,7 @@ KERNEL(segmented_blocks, BLOCK_THREADS, LEAF_BLOCKS, segmented_args, block_segme
             reset_progress(lists->progress);
             list_long_segments(lists, &args.segments, 1);
         }
-        if (!args.segments.row_length && has_bad_offsets(&args.segments))
+        if (args.segments.row_length ? lists->progress != NULL : has_bad_offsets(&args.segments))
             return;
         if (!args.segments.row_length)
             sort_tiny_segments(&shared->tiny, &args.segments);
@@ -41,14 +41,15 @@ KERNEL(segmented_blocks, BLOCK_THREADS, LEAF_BLOCKS, segmented_args, block_segme
     sort_block_segments(shared, &args.segments, lists->leaves, count, args.segments.row_length ? 0 : TINY_KEYS);
 }
 
-KERNEL(segmented_plan, BLOCK_THREADS, 1, overflow_args, overflow_plan_memory)
+KERNEL(segmented_plan, BLOCK_THREADS, KEY_BITS == 32 ? 2 : 1, overflow_args, overflow_plan_memory)
 {
     plan_overflow(shared, &args, 0);
 }
 
-KERNEL(segmented_partition, BLOCK_THREADS, LEAF_BLOCKS, overflow_args, partition_memory)
+KERNEL(segmented_partition, BLOCK_THREADS, PARTITION_BLOCKS, overflow_args, partition_memory)
 {
-    partition_overflow(shared, &args, 0);
+    if (block_index() < args.progress->levels[0].tiles)
+        partition_listed_tile(shared, &args, 0, block_index());
 }
 
 KERNEL(segmented_group, BLOCK_THREADS, 2, overflow_args, group_memory)
@@ -122,7 +123,8 @@ DEFINE_SCRATCH_BYTES(lay_out)
 static void launch_on_chip(device_queue *queue, const gpusort_job *job, segmented_args args)
 {
     if (!begins_with_warps(job)) {
-        launch_segmented_blocks(queue, grid_of(job->segments, GRID_RESIDENT), args);
+        launch_segmented_blocks(
+            queue, grid_of(job->row_length && args.lists.progress ? 1 : job->segments, GRID_RESIDENT), args);
         return;
     }
     args.per_warp = segments_per_warp(job, queue);
@@ -134,11 +136,13 @@ static void launch_on_chip(device_queue *queue, const gpusort_job *job, segmente
 }
 
 /* With a launch for each phase, more blocks fit an SM than in the overflow's own kernel. */
-static void launch_first_level(device_queue *queue, size_t blocks, const overflow_args *args)
+static void launch_first_level(device_queue *queue, const gpusort_job *job, const overflow_args *args)
 {
-    const device_grid grid = dependent_grid(blocks, GRID_RESIDENT);
+    const size_t blocks = divide_up(job->count, LEAF_KEYS / 2),
+                 parents = LESSER(job->segments, most_overflowing_buckets(job));
+    const device_grid grid = dependent_grid(parents, GRID_RESIDENT);
     launch_segmented_plan(queue, grid, *args);
-    launch_segmented_partition(queue, grid, *args);
+    launch_segmented_partition(queue, dependent_grid(job->count / TILE_KEYS + parents, GRID_EXACT), *args);
     launch_segmented_group(queue, grid, *args);
     VARIANT(launch_local_sort)(queue, blocks, &args->leaves, args->leaf_list, &args->progress->levels[0].leaves);
 }
@@ -150,7 +154,7 @@ static int sort(const gpusort_job *job, int *result)
     device_queue queue = {job->stream, 0};
     launch_on_chip(&queue, job, layout.on_chip);
     if (has_level_launches(job))
-        launch_first_level(&queue, divide_up(job->count, LEAF_KEYS / 2), &layout.overflow);
+        launch_first_level(&queue, job, &layout.overflow);
     if (longest_segment(job) > LEAF_KEYS)
         VARIANT(launch_overflow)(&queue, job, &layout.overflow, has_level_launches(job));
     *result = (int)segmented_result(job);

@@ -17,20 +17,28 @@ typedef struct {
 
 /* What a lane does in one row of slots. */
 typedef struct {
-    uint32_t slot, first_slot; /* its own, and that of its segment */
-    uint32_t first;            /* of its segment in the arrays */
-    uint32_t at;               /* its index in the arrays. Padding repeats the segment's last */
-    bool is_key;
+    uint32_t index; /* in its segment */
+    uint32_t first; /* of that segment in the arrays */
+    bool is_key;    /* else it is padding */
 } slot_place;
 
-DEVICE slot_place place_in_row(const short_round *round, uint32_t row)
+DEVICE uint32_t slot_in_row(uint32_t row)
 {
-    const uint32_t slot = row * WARP_LANES + lane_index(), number = slot >> round->segment_bits;
-    const uint32_t first_slot = number << round->segment_bits, index = slot - first_slot;
-    const segment span = round->segments[number];
-    const slot_place place = {slot, first_slot, span.first, span.first + LESSER(index, GREATER(span.size, 1) - 1),
-                              index < span.size};
+    return row * WARP_LANES + lane_index();
+}
+
+DEVICE slot_place place_of(const short_round *round, uint32_t slot)
+{
+    const segment span = round->segments[slot >> round->segment_bits];
+    const uint32_t index = slot & ((1U << round->segment_bits) - 1);
+    const slot_place place = {index, span.first, index < span.size};
     return place;
+}
+
+/* Padding repeats its segment's first item. */
+DEVICE uint32_t source_of(slot_place place)
+{
+    return place.first + (place.is_key ? place.index : 0);
 }
 
 /* Rows go in batches whose loads overlap. */
@@ -52,40 +60,30 @@ DEVICE bool stage_keys(short_warp_memory *memory, key_range *range, const segmen
     const key_order order = segments->order;
     sort_key lost = 0;
     FOR_BATCHES (first_row, round) {
-        sort_key keys[BATCH_ROWS] = {0};
-        slot_place places[BATCH_ROWS] = {{0, 0, 0, 0, false}};
-        FOR_BATCH_ROWS (i, round)
-            places[i] = place_in_row(round, first_row + i);
+        const uint32_t slot = slot_in_row(first_row);
+        sort_key keys[BATCH_ROWS] = {0}, padding[BATCH_ROWS] = {0};
         WITH_KEY_BYTES (bytes, segments->from) {
-            FOR_BATCH_ROWS (i, round)
-                keys[i] = load_key(segments->from.keys, bytes, places[i].at);
+            FOR_BATCH_ROWS (i, round) {
+                const slot_place place = place_of(round, slot + i * WARP_LANES);
+                keys[i] = load_key(segments->from.keys, bytes, source_of(place));
+                padding[i] = place.is_key ? 0 : KEY_MAX;
+            }
+        }
+        to_radix_keys(keys, BATCH_ROWS, true, order);
+        if (compared && loses_bits(order)) {
+            FOR_BATCH_ROWS (i, round) {
+                const sort_key radix_key = keys[i];
+                keys[i] = compared_key(order.ties_nans ? tie_nan(radix_key, order) : radix_key, order);
+                lost |= keys[i] ^ radix_key;
+            }
         }
         FOR_BATCH_ROWS (i, round) {
-            const sort_key radix_key = to_radix_key(keys[i], order);
-            sort_key key = compared ? compared_key(radix_key, order) : radix_key;
-            key = compared && order.ties_nans ? tie_nan(key, order) : key;
-            lost |= key ^ radix_key;
-            *range = widened(*range, key, key);
-            *key_in_slot(memory, places[i].slot) = places[i].is_key ? key : KEY_MAX;
+            *range = widened(*range, keys[i], keys[i]);
+            key_in_slot(memory, slot)[i * PADDED_ROW] = keys[i] | padding[i];
         }
     }
     sync_warp();
     return lost != 0;
-}
-
-DEVICE void write_keys(short_warp_memory *memory, const segment_list *segments, const short_round *round, bool in_order)
-{
-    WITH_KEY_BYTES (bytes, segments->to) {
-        FOR_BATCHES (first_row, round) {
-            FOR_BATCH_ROWS (i, round) {
-                const slot_place place = place_in_row(round, first_row + i);
-                const uint32_t from = in_order ? place.slot : place.first_slot + *origin_in_slot(memory, place.slot);
-                const sort_key key = from_radix_key(*key_in_slot(memory, from), segments->order);
-                if (place.is_key)
-                    store_key(segments->to.keys, bytes, place.at, key);
-            }
-        }
-    }
 }
 
 /* Values pass through the memory that held the keys, since the output may be the input. */
@@ -93,29 +91,48 @@ DEVICE void stage_values(short_warp_memory *memory, const segment_list *segments
 {
     sync_warp();
     FOR_BATCHES (first_row, round) {
+        const uint32_t slot = slot_in_row(first_row);
         sort_value values[BATCH_ROWS] = {0};
         FOR_BATCH_ROWS (i, round)
-            values[i] = ((const sort_value *)segments->from.values)[place_in_row(round, first_row + i).at];
+            values[i] = ((const sort_value *)segments->from.values)[source_of(place_of(round, slot + i * WARP_LANES))];
         FOR_BATCH_ROWS (i, round)
-            memory->values[(first_row + i) * WARP_LANES + lane_index()] = values[i];
+            memory->values[slot + i * WARP_LANES] = values[i];
     }
     sync_warp();
 }
 
-DEVICE void write_short_values(short_warp_memory *memory, const segment_list *segments, const short_round *round)
+/* Writes what is staged, by the origins unless it is `in_order`. That is the keys, and with them any indices, or else
+ * the `values`, which is a constant. */
+DEVICE void write_round(short_warp_memory *memory, const segment_list *segments, const short_round *round,
+                        bool in_order, bool values)
 {
-    const bool numbered = VALUE_BITS == 32 && !segments->from.value_bytes;
-    if (!numbered)
-        stage_values(memory, segments, round);
-    WITH_VALUE_BYTES (bytes, segments->to) {
-        FOR_BATCHES (first_row, round) {
-            FOR_BATCH_ROWS (i, round) {
-                const slot_place place = place_in_row(round, first_row + i);
-                const uint32_t origin = *origin_in_slot(memory, place.slot);
-                const sort_value value = numbered ? origin + (segments->row_length ? 0 : place.first)
-                                                  : memory->values[place.first_slot + origin];
-                if (place.is_key)
-                    store_value(segments->to.values, bytes, place.at, value);
+    const job_arrays to = segments->to;
+    FOR_BATCHES (first_row, round) {
+        const uint32_t slot = slot_in_row(first_row);
+        uint32_t targets[BATCH_ROWS] = {0}, sources[BATCH_ROWS] = {0}, numbers[BATCH_ROWS] = {0};
+        FOR_BATCH_ROWS (i, round) {
+            const slot_place place = place_of(round, slot + i * WARP_LANES);
+            const uint32_t origin = in_order ? place.index : origin_in_slot(memory, slot)[i * WARP_LANES + i / 2 * 2];
+            targets[i] = place.is_key ? place.first + place.index : UINT32_MAX;
+            sources[i] = slot + i * WARP_LANES - place.index + origin;
+            numbers[i] = origin + (segments->row_length ? 0 : place.first);
+        }
+        if (!values) {
+            WITH_KEY_BYTES (bytes, to) {
+                FOR_BATCH_ROWS (i, round) {
+                    const sort_key key = from_radix_key(*key_in_slot(memory, sources[i]), segments->order);
+                    if (targets[i] != UINT32_MAX)
+                        store_key(to.keys, bytes, targets[i], key);
+                }
+            }
+        }
+        if (values || is_numbered(segments->from)) {
+            WITH_VALUE_BYTES (bytes, to) {
+                FOR_BATCH_ROWS (i, round) {
+                    const sort_value value = values ? memory->values[sources[i]] : numbers[i];
+                    if (targets[i] != UINT32_MAX)
+                        store_value(to.values, bytes, targets[i], value);
+                }
             }
         }
     }
@@ -142,9 +159,11 @@ DEVICE void sort_round(short_warp_memory *memory, const segment_list *segments, 
     sync_warp();
     if (lost_bits && segments->to.key_bytes)
         stage_keys(memory, &range, segments, &round, false);
-    write_keys(memory, segments, &round, by_whole_keys);
-    if (HAS_VALUES)
-        write_short_values(memory, segments, &round);
+    write_round(memory, segments, &round, by_whole_keys, false);
+    if (HAS_VALUES && !is_numbered(segments->from)) {
+        stage_values(memory, segments, &round);
+        write_round(memory, segments, &round, false, true);
+    }
 }
 
 /* A segment needs 2^this slots. */
@@ -184,16 +203,18 @@ DEVICE short_round plan_round(const segment *waiting)
 
 DEVICE void sort_short_segments(short_memory *memory, const segment_list *segments, uint32_t per_warp)
 {
-    short_warp_memory *of_warp = &memory->of_warp[warp_index()];
     const bool in_place = segments->from.keys == segments->to.keys && segments->from.values == segments->to.values;
-    const size_t warp = (size_t)block_index() * BLOCK_WARPS + warp_index(), warps = (size_t)grid_blocks() * BLOCK_WARPS;
-    for (size_t first = warp * per_warp; first < segments->count; first += warps * per_warp) {
+    for (uint32_t turn = 0;; turn++) {
+        const size_t first = (((size_t)turn * grid_blocks() + block_index()) * BLOCK_WARPS + warp_index()) * per_warp;
+        if (first >= segments->count)
+            return;
         bool bad;
         segment own = segment_at(segments, LESSER(first + lane_index(), segments->count - 1), &bad);
         own.size = lane_index() < per_warp && first + lane_index() < segments->count ? own.size : 0;
-        const uint32_t count = line_up(of_warp->waiting, own, in_place ? 2 : 1);
+        const uint32_t count = line_up(memory->of_warp[warp_index()].waiting, own, in_place ? 2 : 1);
         NO_UNROLL
         for (uint32_t done = 0; done < count;) {
+            short_warp_memory *of_warp = &memory->of_warp[warp_index()];
             const short_round round = plan_round(&of_warp->waiting[done]);
             sort_round(of_warp, segments, round, MOST_REGISTER_BITS);
             done += 1U << (WARP_LANE_BITS + round.register_bits - round.segment_bits);

@@ -17,6 +17,7 @@ enum {
     MOST_REGISTER_BITS = SHORT_BITS - WARP_LANE_BITS,
     WARP_SLOTS = 1 << SHORT_BITS,
     BANK_KEYS = KEY_BITS == 32 ? 32 : 16, /* that fill the banks once */
+    PADDED_ROW = WARP_LANES + WARP_LANES / BANK_KEYS,
 };
 
 static_assert(1 << MOST_REGISTER_BITS <= BANK_KEYS, "a run must not cross the padding");
