@@ -134,6 +134,9 @@ gpusort_status check_memory(const gpusort_job *job, size_t scratch_bytes)
         span_if(job->device_count != NULL, job->device_count, 1, job->count_bytes, false),
         span_if(true, job->scratch, scratch_bytes, 1, true),
     };
+    const gpusort_status of_arrays = check_spans(spans, LENGTH_OF(spans) - 1);
+    if (of_arrays != GPUSORT_OK)
+        return of_arrays;
     if (scratch_bytes && !job->scratch)
         return GPUSORT_NO_SCRATCH;
     return job->scratch_bytes < scratch_bytes ? GPUSORT_SHORT_SCRATCH : check_spans(spans, LENGTH_OF(spans));
