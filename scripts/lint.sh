@@ -5,7 +5,7 @@ source scripts/variants.sh
 need clang-format clang-format
 need clang-tidy clang-tidy
 python=$(python_with "[lint]" ruff mypy pandas matplotlib)
-mapfile -t sources < <(find algorithms device examples harness prng tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+mapfile -t sources < <(find algorithms device examples harness prng python tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 if [ "${1:-}" = --fix ]; then
     clang-format -i "${sources[@]}"
@@ -21,13 +21,14 @@ clang-format --dry-run --Werror "${sources[@]}"
 say "clang-tidy"
 criterion=$(scripts/fetch-criterion.sh)
 flags=(-x c -std=gnu11 -I. -Ialgorithms -isystem "$criterion/include" -D_GNU_SOURCE -Wall -Wextra)
+flags+=(-isystem "$("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')")
 skipped='^(algorithms/baselines|device/cuda|examples)/.*\.cu$' # CUDA C++, which clang 14 cannot parse; nvcc warns instead
 if have_nvcc; then
     cuda=$(dirname "$(readlink -f "$(command -v "${CUDACXX:-nvcc}")")")/..
     flags+=(-isystem "$cuda/include" -isystem "$cuda/extras/CUPTI/include" -DHAVE_CUB -DHAVE_HOST_SORT -DHAVE_CUPTI
         '-DCUPTI_LIBRARY_DIR="lib"' '-DBUILD_ARCHITECTURES="90"')
 else
-    skipped+='|^(device|tests)/(.*/)?cuda/|^examples/'
+    skipped+='|^(device|tests)/(.*/)?cuda/|^examples/|_cuda\.c$'
 fi
 # tidy PATTERN DEFINITION...
 tidy() {

@@ -23,7 +23,7 @@ jobs:
         run: |
           apt-get update
           apt-get install -y --no-install-recommends build-essential ca-certificates clang-format clang-tidy cmake git \
-            libcriterion-dev ninja-build pkgconf python3-venv
+            libcriterion-dev ninja-build pkgconf python3-dev python3-venv
       - name: Install the CUDA Toolkit
         run: |
           python3 -m venv /opt/cuda
