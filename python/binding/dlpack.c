@@ -62,7 +62,7 @@ static PyObject *allocate(PyObject *module, PyObject *arguments)
     *memory = (device_memory){allocate_in_stream(&call.queue, (size_t)bytes), device, 1, false};
     leave_device(previous);
     PyObject *owner = has_failed(&call) ? raise_failure(&call) : PyCapsule_New(memory, MEMORY, destroy_memory_capsule);
-    if (owner)
+    if (owner) /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the capsule frees it */
         return Py_BuildValue("NK", owner, (unsigned long long)memory->start);
     free_memory(memory);
     return NULL;
