@@ -85,6 +85,14 @@ FAMILIES = [
         "several --buffers at one size",
     ),
     Family(
+        exhibits.by_ranks,
+        "Scaling",
+        "Throughput of the sort across MPI ranks, with each algorithm as the ranks' local sort. Strong scaling keeps "
+        "the number of keys, and weak scaling the number on each rank. The ideal line grows with the ranks, from the "
+        "best rate on the fewest.",
+        "runs of sortbench-mpi on several numbers of ranks, as make scaling does",
+    ),
+    Family(
         exhibits.pass_times,
         "Time per pass",
         "Every kernel and copy of a sort in launch order, at the largest size, with the memsets summed at the start. "

@@ -14,7 +14,7 @@ from ..results.collection import Results
 from ..results.columns import WORKLOAD
 from ..results.data_files import is_file
 from ..table import Table
-from . import bars, data_files, heat_map, lines, passes, tables
+from . import bars, data_files, heat_map, lines, passes, scaling, tables
 from .style import Drawing
 from .sweeps import (
     at_fullest,
@@ -146,6 +146,11 @@ def buffers(results: Results) -> Iterator[Exhibit]:
     for rows in sweeps(cases, "form", "buffers"):
         chart = partial(bars.throughput_bars, panel="form")
         yield Exhibit("buffers", rows.sort_values("buffers"), chart, partial(tables.by_text, column="form"))
+
+
+def by_ranks(results: Results) -> Iterator[Exhibit]:
+    for rows in scaling.sweeps(sorts(results)):
+        yield Exhibit("scaling", rows, scaling.figure, scaling.table)
 
 
 def traces(results: Results, every_file: bool = False) -> Iterator[pd.DataFrame]:
