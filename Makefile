@@ -10,6 +10,7 @@ takes.bench := $(running) PLUGIN
 takes.paper := $(running) PLUGIN
 takes.figure := $(building) OUT CUDA_RUNNER PLUGIN INPUT RIVALS RENAME WIDTH
 takes.experiment := $(running) PLUGIN NAME
+takes.scaling := $(running) PLUGIN RANKS MPIRUN
 takes.tune := $(running) FORM SORTS VARIANTS
 takes.gpu-run := $(running) GPU_RUN_SECONDS
 takes.workloads := BUILD SIZE
@@ -29,7 +30,7 @@ given := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$
 unused := $(if $(filter 0,$(MAKELEVEL)),$(filter-out $(taken),$(given)))
 $(if $(and $(taken),$(unused)),$(error make $(goals) does not take $(unused); it takes $(taken)))
 
-scripted := bench paper figure experiment tune gpu-run workloads plots test fuzz lint
+scripted := bench paper figure experiment scaling tune gpu-run workloads plots test fuzz lint
 .PHONY: all install package clean format $(scripted)
 all:
 	@scripts/build.sh "$(BUILD)"

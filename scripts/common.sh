@@ -23,6 +23,10 @@ need() { command -v "$1" >/dev/null || fail "$1 is missing; install it with: sud
 
 have_gpu() { [[ $(timeout 30 nvidia-smi -L 2>/dev/null) == *"GPU "[0-9]*:* ]]; }
 
+gpu_count() { timeout 30 nvidia-smi -L 2>/dev/null | grep -c '^GPU ' || true; }
+
+have_mpi() { command -v mpicc >/dev/null; }
+
 have_nvcc() { command -v "${CUDACXX:-nvcc}" >/dev/null; }
 
 need_gpu() {
@@ -92,7 +96,8 @@ plots() {
     python=$(python_with "" pandas matplotlib) && "$python" -m plots "$@"
 }
 
-# build_program: builds the program that this machine can run, and sets `program` and `back_end`.
+# build_program: builds the program that this machine can run, and sets `program` and `back_end`. With `suffix`
+# set to -mpi, it is the one for ranks.
 build_program() {
     local name=sortbench reason="there is no GPU here"
     if ((${#runner[@]})); then
@@ -106,6 +111,7 @@ build_program() {
         back_end=emulator program=() name=sortbench-cpu
         say "Since $reason, the kernels run on the emulator. Its times say nothing about a GPU."
     fi
+    name+=${suffix:-}
     scripts/build.sh "$BUILD" "$name"
     program+=("$BUILD/$name")
 }

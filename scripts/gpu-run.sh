@@ -45,6 +45,16 @@ step check build 400 scripts/build.sh "$BUILD" sortbench
 step measure machine 20 nvidia-smi -q
 step check check 120 "${program[@]}" check "${check[@]}"
 bench headline 60 500 --n "2^$size" --type u32,u64 --values none,u32
+# A rank for each GPU exchanges by NCCL. Two ranks that share the only one exchange by MPI.
+ranks=$(gpu_count)
+on_ranks=(scripts/mpirun.sh "$((ranks > 1 ? ranks : 2))" "${runner[@]}" "$BUILD/sortbench-mpi")
+if have_mpi; then
+    step check build-mpi 100 scripts/build.sh "$BUILD" sortbench-mpi
+    step check check-mpi 90 "${on_ranks[@]}" check --type u32,f64 --values none,index64 --dist special,equal --n "3,2^$size"
+    ((ranks < 2)) || step measure scaling 120 env "SIZE=$size" "OUT=$folder/scaling" RANKS= scripts/scaling.sh
+else
+    record check-mpi "skipped: there is no MPI"
+fi
 # Nearly all keys of entropy:16 are 0, so one digit's count passes 2^30.
 for count in "${huge[@]}"; do
     excuse='that fits' step check "check-${count//[!0-9]/-}" 40 "${program[@]}" check --algo auto,onesweep,prefix \

@@ -5,7 +5,7 @@ source scripts/variants.sh
 need clang-format clang-format
 need clang-tidy clang-tidy
 python=$(python_with "[lint]" ruff mypy pandas matplotlib)
-mapfile -t sources < <(find algorithms device examples harness prng python tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+mapfile -t sources < <(find algorithms device distributed examples harness prng python tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 if [ "${1:-}" = --fix ]; then
     clang-format -i "${sources[@]}"
@@ -30,6 +30,13 @@ if have_nvcc; then
 else
     skipped+='|^(device|tests)/(.*/)?cuda/|^examples/|_cuda\.c$'
 fi
+if [ -f "${cuda:-}/include/nccl.h" ]; then flags+=(-DHAVE_NCCL); else skipped+='|mock_nccl'; fi
+if scripts/fetch-mpi.sh; then
+    for word in $(mpicc -show); do [[ $word != -I* ]] || flags+=(-isystem "${word#-I}"); done
+    flags+=(-Idistributed)
+else
+    skipped+='|^distributed/[^k]|/distributed/ranks/|sort_ranks|mock_nccl'
+fi
 # tidy PATTERN DEFINITION...
 tidy() {
     printf '%s\n' "${sources[@]}" | grep -E "$1" | grep -vE "$skipped" |
@@ -37,4 +44,4 @@ tidy() {
         { grep -v 'warnings\? generated' || true; }
 }
 tidy '\.cu?$' $(variant_flags 32_keys)
-tidy '^algorithms/.*\.cu$' $(variant_flags 64_v32)
+tidy '^(algorithms|distributed)/.*\.cu$' $(variant_flags 64_v32)

@@ -3,9 +3,11 @@
 source "$(dirname "$0")/common.sh"
 criterion=$(scripts/fetch-criterion.sh)
 tests=(-DSORTBENCH_TESTS=ON "-DCRITERION_PREFIX=$criterion")
+for_ranks=()
+! scripts/fetch-mpi.sh || for_ranks=(sortbench-cpu-mpi sortbench-cpu-mpi-tests)
 
 say "Tests on the emulator"
-scripts/build.sh "$BUILD" sortbench-cpu sortbench-tests "${tests[@]}"
+scripts/build.sh "$BUILD" sortbench-cpu sortbench-tests "${for_ranks[@]}" "${tests[@]}"
 "$BUILD/sortbench-tests" --jobs "$JOBS"
 
 say "The same under ASan and UBSan"
@@ -33,4 +35,4 @@ else
     exit
 fi
 "${runner[@]}" "$BUILD/sortbench-stream-tests"
-SORTBENCH_CUDA_BUILD=$BUILD "$python" -m pytest -q tests/harness -k cuda
+SORTBENCH_CUDA_BUILD=$BUILD "$python" -m pytest -q tests/harness tests/distributed -k cuda

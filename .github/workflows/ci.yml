@@ -27,7 +27,7 @@ jobs:
       - name: Install the CUDA Toolkit
         run: |
           python3 -m venv /opt/cuda
-          /opt/cuda/bin/pip install 'cuda-toolkit[nvcc,cudart,cccl,cupti,crt,nvvm]==13.0.*'
+          /opt/cuda/bin/pip install 'cuda-toolkit[nvcc,cudart,cccl,cupti,crt,nvvm]==13.0.*' nvidia-nccl-cu13
           /opt/cuda/bin/python -c 'import nvidia.cu13 as cuda; print(cuda.__path__[0] + "/bin")' >>"$GITHUB_PATH"
       - uses: actions/checkout@v4
         with:

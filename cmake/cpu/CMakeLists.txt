@@ -32,6 +32,7 @@ add_executable(sortbench-cpu ${root}/harness/main.c ${sorts})
 target_link_libraries(sortbench-cpu PRIVATE cpu_common)
 target_link_options(sortbench-cpu PRIVATE -Wl,--dynamic-list=${CMAKE_CURRENT_SOURCE_DIR}/exports.list)
 install(TARGETS sortbench-cpu OPTIONAL)
+include(${root}/distributed/cpu.cmake)
 
 if(SORTBENCH_TESTS)
   include(${root}/tests/tests.cmake)

@@ -16,9 +16,9 @@ HANG = "(trap '' TERM; exec sleep 600) & echo $! >child.part; mv child.part chil
 @pytest.fixture
 def root(tmp_path, monkeypatch):
     mock_checkout(tmp_path, monkeypatch)
-    for name in ("scripts/tune.sh", "bin/python3"):
+    for name in ("scripts/tune.sh", "scripts/scaling.sh", "bin/python3", "bin/mpicc"):
         mock(tmp_path / name)
-    for name in ("build/sortbench", "bin/compute-sanitizer", "bin/ncu"):
+    for name in ("build/sortbench", "bin/mpirun", "bin/compute-sanitizer", "bin/ncu"):
         mock(tmp_path / name, 'echo "$*"')
     mock(tmp_path / "scripts/sweep.sh", 'mkdir -p "$OUT/run" && touch "$OUT/run/summary.csv"')
     return tmp_path
@@ -44,6 +44,13 @@ def gpu_run(root, *words, status=0):
 def child_lives(root):
     status = Path(f"/proc/{(root / 'child').read_text().strip()}/status")
     return status.exists() and "zombie" not in status.read_text()
+
+
+def test_every_gpu_gets_a_rank(root):
+    mock(root / "bin/nvidia-smi", "printf 'GPU %s: Mock\\n' 0 1 2")
+    files = gpu_run(root)
+    assert files["check-mpi.log"].startswith(b"-n 3 build/sortbench-mpi check")
+    assert outcomes(files)["scaling"].startswith("done")
 
 
 def test_a_good_run_packs_every_step_and_leaves_the_clocks_alone(root):
