@@ -27,6 +27,8 @@ scripts/build.sh "$BUILD"
 if ((${#runner[@]})); then
     printf '%s\n' u32 u64 | xargs -P "$JOBS" -I{} "${runner[@]}" "$BUILD/sortbench" check --type {} \
         --values none,u32 --dist special --n 1000,70001 --segments none,lognormal:40
+    "${runner[@]}" "$BUILD/sortbench" check --algo auto,baselines --type bf16 --dist gaussian --values index64,bytes:3 \
+        --buffers kept,no-keys --segments none,rows:100 --n 1501
     "${runner[@]}" "$BUILD/sortbench" check --algo hybrid --n 2^21+77 --values none,u32 --dist bits:28,entropy:3
 elif have_gpu; then
     "$BUILD/sortbench" check
