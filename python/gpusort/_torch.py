@@ -72,7 +72,11 @@ def spread(indices: Any, x: Any) -> Any:
 
 
 def save_indices(ctx: Any, inputs: tuple[Any, ...], output: list[Any]) -> None:
-    ctx.key_arrays, ctx.request = len(inputs[0]), Request(*inputs[3:])
+    keys, values = inputs[:2]
+    ctx.key_arrays, ctx.request = len(keys), Request(*inputs[3:])
+    ctx.set_materialize_grads(False)
+    sources = [*keys[: ctx.request.keeps_keys], *[None] * bool(ctx.request.index_bytes), *values]
+    ctx.mark_non_differentiable(*[y for x, y in zip(sources, output, strict=True) if x is None or not x.requires_grad])
     if ctx.request.index_bytes:
         ctx.save_for_backward(output[ctx.request.keeps_keys])
 
@@ -83,14 +87,13 @@ def backward(ctx: Any, gradients: list[Any]) -> tuple[Any, ...]:
         raise RuntimeError("gpusort::sort was called or traced without indices, which its gradient needs")
     (indices,) = ctx.saved_tensors
 
-    def unsort(gradient: Any, wanted: bool) -> Any:
-        if gradient is None or not wanted:
+    def unsort(gradient: Any) -> Any:
+        if gradient is None:
             return None
         return torch.empty_like(gradient).scatter_(indices.ndim - 1, spread(indices, gradient), gradient)
 
-    keys_wanted, values_wanted = ctx.needs_input_grad[:2]
-    of_keys = [unsort(gradients[0], keys_wanted[0])] if ctx.request.keeps_keys else [None] * ctx.key_arrays
-    of_values = list(map(unsort, gradients[ctx.request.keeps_keys + 1 :], values_wanted or []))
+    of_keys = [unsort(gradients[0])] if ctx.request.keeps_keys else [None] * ctx.key_arrays
+    of_values = list(map(unsort, gradients[ctx.request.keeps_keys + 1 :]))
     return of_keys, of_values, *[None] * (1 + len(ctx.request))
 
 

@@ -12,6 +12,7 @@ from dlpack_peer import Producer, capsule_name, capsule_pointer, download, tenso
 from gpu_memory import cuda, cuda_handle, needs_cuda
 
 KEYS = np.array([3, 1, 2], np.int32)
+needs_dlpack_1 = pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.1.0", reason="this NumPy is older")
 
 
 class Altered(Producer):
@@ -42,6 +43,7 @@ def test_the_input_is_ordered_before_the_sort_and_released_once(producer):
     assert_same(download(result), np.sort(KEYS))
 
 
+@needs_dlpack_1
 def test_a_later_major_version_is_released_and_refused():
     def raise_version(capsule):
         ctypes.c_uint32.from_address(capsule_pointer(capsule, b"dltensor_versioned")).value = 2
@@ -75,7 +77,7 @@ def test_the_result_goes_into_the_inputs_namespace():
 
 
 def test_an_array_on_the_host_goes_through_numpy():
-    x = SimpleNamespace(__dlpack__=KEYS.__dlpack__, __dlpack_device__=KEYS.__dlpack_device__)
+    x = type("OnHost", (), {"__dlpack__": KEYS.__dlpack__, "__dlpack_device__": KEYS.__dlpack_device__})()
     assert_same(gpusort.sort(x), np.sort(KEYS))
 
 
@@ -116,6 +118,7 @@ def test_other_devices_are_refused():
         gpusort.sort(SimpleNamespace(__dlpack_device__=lambda: (10, 0)))
 
 
+@needs_dlpack_1
 def test_too_little_memory_is_a_memory_error_and_the_next_call_works():
     x = Producer.upload(KEYS)
     with pytest.raises(MemoryError, match=f"allocate {2**32} MiB"):

@@ -74,6 +74,11 @@ def test_gradients_match_finite_differences(name):
     assert torch.autograd.gradgradcheck(DIFFERENTIABLE[name], arrays, fast_mode=True)
 
 
+def test_only_outputs_of_inputs_with_a_gradient_have_one():
+    outputs = gpusort.sort_by_key(distinct(4), distinct(4, grad=True), distinct(4))
+    assert [x.requires_grad for x in outputs] == [False, True, False]
+
+
 def test_torch_func():
     x, weights = distinct(3, 5), distinct(5, seed=1)
     ours, theirs = (lambda row: gpusort.sort(row) @ weights), (lambda row: row.sort().values @ weights)

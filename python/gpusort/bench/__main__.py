@@ -94,6 +94,9 @@ def main() -> int:
     except (RuntimeError, MemoryError, OSError) as error:
         say(str(error))
         return 2
+    except KeyboardInterrupt:
+        say("interrupted; the finished cases are kept")
+        return 130
 
 
 if __name__ == "__main__":

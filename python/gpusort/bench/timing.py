@@ -45,12 +45,12 @@ def take_sample(result: Result, sort: Callable[[Any], Any], framework: Framework
         outputs = sort(keys)
         framework.wait(outputs)
         result.times_ms.append(1000 * (time.perf_counter() - start))
-        if verifies:
-            arrays = outputs if isinstance(outputs, tuple) else (outputs,)
-            if not result.workload.is_right(result.function, [framework.download(x) for x in arrays]):
-                result.status, result.cause = "wrong", "its output differs from NumPy's stable sort"
     except (RuntimeError, MemoryError, TypeError, ValueError) as error:
         result.status, result.cause = "failed", str(error).partition("\n")[0]
+        return
+    arrays = outputs if isinstance(outputs, tuple) else (outputs,)
+    if verifies and not result.workload.is_right(result.function, [framework.download(x) for x in arrays]):
+        result.status, result.cause = "wrong", "its output differs from NumPy's stable sort"
 
 
 def measure(framework: Framework, function: str, workload: Workload, sampling: Sampling) -> tuple[Result, Result]:
