@@ -41,6 +41,6 @@ void read_command_line(options *given, int argc, char **argv)
 
 void print_version(void)
 {
-        printf("sortbench %s\ncommit: %s\nbuild: %s\nresult format: %d\n", version_text().text,
-               *build_commit ? build_commit : "unknown", build_flags, RESULT_FORMAT_VERSION);
+    printf("sortbench %s\ncommit: %s\nbuild: %s\nresult format: %d\n", version_text().text,
+           *build_commit ? build_commit : "unknown", build_flags, RESULT_FORMAT_VERSION);
 }
