@@ -8,6 +8,7 @@ framework's current stream, and the call does not wait; one on the host is uploa
 """
 
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 try:
@@ -24,6 +25,8 @@ from ._dlpack import DeviceArray
 
 __all__ = ["AxisError", "DeviceArray", "Sorted", "argsort", "lexsort", "sort", "sort_by_key", "sort_with_indices"]
 
-# A saved PyTorch program may name the operator before any call has registered it.
+# A saved PyTorch program may name the operator before any call has registered it. A PyTorch that is too old for that
+# is reported when one of its tensors comes.
 if "torch" in sys.modules:
-    import_module("._torch", __name__)
+    with suppress(ImportError):
+        import_module("._torch", __name__)

@@ -13,6 +13,9 @@ from . import _native
 from ._adapter import Adapter
 from ._plan import Request, list_inputs, make_outputs, make_plan
 
+if not hasattr(jax, "ffi"):
+    raise ImportError(f"gpusort needs JAX 0.6 or later, not {jax.__version__}")
+
 TARGET = "gpusort_sort"
 
 jax.ffi.register_ffi_target(TARGET, _native.XLA_HOST_HANDLER, platform="cpu")

@@ -14,6 +14,9 @@ from . import _native
 from ._adapter import Adapter
 from ._plan import Request, check_one_device, check_shapes, list_inputs, make_outputs, make_plan
 
+if not hasattr(getattr(torch, "library", None), "register_vmap"):
+    raise ImportError(f"gpusort needs PyTorch 2.5 or later, not {torch.__version__}")
+
 SIGNATURE = (
     "(Tensor[] keys, Tensor[] values, Tensor? offsets, bool descending, str nans, bool keeps_keys, int index_bytes)"
     " -> Tensor[]"

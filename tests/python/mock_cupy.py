@@ -39,6 +39,9 @@ class Stream:
         if not EMULATED:
             call("cudaStreamSynchronize", self.ptr)
 
+    def is_capturing(self):
+        return cuda_handle("cudaStreamIsCapturing", before=[self.ptr]) != 0
+
     def begin_capture(self):
         call("cudaStreamBeginCapture", self.ptr, 0)  # the strictest mode
 

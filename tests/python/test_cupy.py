@@ -1,5 +1,7 @@
 """CuPy's streams, graphs and devices. Without a GPU they run on mock_cupy.py."""
 
+import weakref
+
 import gpusort
 import numpy as np
 import pytest
@@ -23,6 +25,25 @@ def test_a_call_is_captured_on_the_current_stream_and_replayed_on_new_keys(shape
             stream.synchronize()
             assert_same(indices.get(), stable_order(keys))
             assert_same(values.get(), np.take_along_axis(keys, stable_order(keys), -1))
+
+
+@needs_cuda
+def test_a_captured_call_keeps_its_scratch_for_as_long_as_its_output(monkeypatch):
+    cupy, made = import_cupy(), []
+    x, empty = cupy.asarray(hard_keys("float32", (30_000,))), cupy.empty
+
+    def watched_empty(*spec):
+        made.append(weakref.ref(array := empty(*spec)))
+        return array
+
+    monkeypatch.setattr(cupy, "empty", watched_empty)
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        stream.begin_capture()
+        result = gpusort.sort(x)
+        stream.end_capture()
+    assert [array() is None for array in made] == [False, False]
+    del result
+    assert [array() is None for array in made] == [True, True]
 
 
 @needs_emulator

@@ -83,6 +83,14 @@ def test_importing_it_imports_no_framework():
     assert run_python("import sys, gpusort; print({'numpy', 'torch', 'cupy', 'jax'} & set(sys.modules))") == "set()\n"
 
 
+def test_an_old_pytorch_matters_only_for_its_own_tensors():
+    old = "import sys, types; t = sys.modules['torch'] = types.ModuleType('torch'); t.Tensor = int"
+    old += "; t.__version__ = '2.0'; t.forward_ad = sys.modules['torch.autograd'] = t"
+    output = run_python(f"{old}; import gpusort; print('imported', flush=True); gpusort.sort(1)")
+    assert output.startswith("imported\n")
+    assert "ImportError: gpusort needs PyTorch 2.5 or later, not 2.0" in output
+
+
 @needs_cuda
 def test_no_gpu_is_a_runtime_error():
     """The real runtime, not a runner's."""
