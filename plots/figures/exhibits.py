@@ -185,7 +185,7 @@ def memory_exhibits(cases: pd.DataFrame, kind: str, cell: cells.Cell, what: str)
 def memory(results: Results) -> Iterator[Exhibit]:
     """Format 1 knows only the scratch, so its cases get that figure too. The host's sort has no device memory."""
     cases = without(sorts(results), HOST)
-    unknown = cases["memory_bytes"].isna() & (cases["status"] == "ok")
+    unknown = cases["memory_bytes"].isna() & cases["scratch_bytes"].notna()
     if cases["memory_bytes"].notna().any():
         yield from memory_exhibits(cases[~unknown], "memory", cells.memory, "extra memory")
     if unknown.any():

@@ -98,6 +98,7 @@ class Run:
         """summary.csv, with a number for each `case` that no other run uses."""
         cases = self.read("summary.csv", SUMMARY_FIELDS)
         gaps = cases.loc[cases["status"] == "ok", list(MEASURED_FIELDS)].isna()
+        gaps.loc[cases["launch"] == "python", "scratch_bytes"] = False  # a framework does not tell
         for line, empty in gaps[gaps.any(axis=1)].iterrows():
             raise BadInput(f"{self.path('summary.csv')}, line {line}: {empty.idxmax()} is empty; restore the file")
         cases = cases.drop_duplicates(list(CASE_FIELDS), keep="last").fillna({"throttled": 0, "unblocked": 0})

@@ -72,3 +72,4 @@ def test_the_suite_draws_its_results(monkeypatch, tmp_path):
     assert bench(monkeypatch, tmp_path, "--framework=numpy", "--type=f32", "--segments=none", "--function=sort") == 0
     subprocess.run([sys.executable, "-m", "plots", "draw", tmp_path, "--baseline", "numpy"], cwd=ROOT, check=True)
     assert list(tmp_path.glob("**/throughput*.png"))
+    assert not list(tmp_path.glob("**/scratch*"))

@@ -77,8 +77,13 @@ def test_the_result_goes_into_the_inputs_namespace():
 
 
 def test_an_array_on_the_host_goes_through_numpy():
-    x = type("OnHost", (), {"__dlpack__": KEYS.__dlpack__, "__dlpack_device__": KEYS.__dlpack_device__})()
-    assert_same(gpusort.sort(x), np.sort(KEYS))
+    class OnHost:
+        __dlpack_device__ = KEYS.__dlpack_device__
+
+        def __dlpack__(self, **options):
+            return KEYS.__dlpack__(**options)
+
+    assert_same(gpusort.sort(OnHost()), np.sort(KEYS))
 
 
 def test_a_result_can_be_sorted_again_and_outlives_its_maker():

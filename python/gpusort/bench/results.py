@@ -83,5 +83,5 @@ class RunFolder:
             q1, median, q3 = np.percentile(times, [25, 50, 75])
             figures = {"median_ms": median, "q1_ms": q1, "q3_ms": q3, "gkeys_per_s": result.workload.n / median / 1e6}
             summary |= {name: f"{figure:.7g}" for name, figure in figures.items()}
-            summary |= {"scratch_bytes": 0, "throttled": 0, "unblocked": 0}
+            summary |= {"throttled": 0, "unblocked": 0}
         self.append("summary.csv", [summary])
