@@ -69,6 +69,12 @@ bench sizes 90 100 --n "$(sizes 15 "$size")" --values none,u32
 sanitize racecheck small --values none,u32 --dist special --n 1000,30011 --segments none,lognormal:40
 sanitize racecheck large --algo hybrid --n 2^22+77 --values none,u32
 
+# A test that fails stops the rest, so that the step fails even if time runs out.
+package=(scripts/python-package.sh cuda -m) calls=(--n "2^16,2^$(min "$size" 24)" --limit-ms 200)
+((${#runner[@]} == 0)) || calls=(--n "2^$size" --samples 1 --warmup 0 --framework numpy)
+excuse='^Missing: |cannot run here' step measure python-tests 180 "${package[@]}" pytest -qx --noconftest tests/python
+excuse='^Missing: |cannot run here' step measure python 90 "${package[@]}" gpusort.bench "${calls[@]}" --out "$folder/python"
+
 bench inputs 60 100 --n "2^$size" --algo auto,onesweep,cub \
     --dist entropy:2,entropy:3,entropy:4,entropy:5,taus28,sorted,reversed,equal,bits:20,gaussian,zipf,few:16
 bench segments 40 100 --n "2^$(min "$size" 24)" \

@@ -17,6 +17,7 @@ scripts/build.sh "$BUILD/sanitize" sortbench-tests "${tests[@]}" -DSORTBENCH_CUD
 say "The program and the figures"
 python=$(python_with "[test]" pandas matplotlib pytest)
 SORTBENCH=$BUILD/sortbench-cpu "$python" -m pytest -q
+scripts/test-python.sh
 
 if ! have_nvcc; then
     say "No nvcc, so the CUDA program is not tested"

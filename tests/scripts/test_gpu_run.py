@@ -16,7 +16,7 @@ HANG = "(trap '' TERM; exec sleep 600) & echo $! >child.part; mv child.part chil
 @pytest.fixture
 def root(tmp_path, monkeypatch):
     mock_checkout(tmp_path, monkeypatch)
-    for name in ("scripts/tune.sh", "scripts/scaling.sh", "bin/python3", "bin/mpicc"):
+    for name in ("scripts/tune.sh", "scripts/scaling.sh", "scripts/python-package.sh", "bin/python3", "bin/mpicc"):
         mock(tmp_path / name)
     for name in ("build/sortbench", "bin/mpirun", "bin/compute-sanitizer", "bin/ncu"):
         mock(tmp_path / name, 'echo "$*"')
