@@ -16,8 +16,20 @@ enum {
     /* Modelled: one block gets through a tile or two sooner than onesweep gets through its launches. An item counts
      * as at least 8 bytes. */
     ONE_BLOCK_BYTES = 80 * 1024,
-    /* Modelled: beyond this many narrow keys alone, the counting sort is sooner done than one block. */
-    UNCOUNTED_UP_TO = 7680,
+    /* Modelled: up to here one block's two passes take no longer than hybrid's single launch, and beyond they do. */
+    SMALL_BLOCK_KEYS = 1024,
+    /* Modelled on the workloads of 32-bit keys with 32-bit values: between these counts all fits in L2, and onesweep
+     * is 7 to 15% quicker than hybrid's mean. */
+    LSD_PAIRS_ABOVE = 200000,
+    LSD_PAIRS_UP_TO = 2000000,
+    /* Rows of few bits. Modelled: on chip, LSD passes are 12 to 30% quicker than the local sort between these lengths,
+     * if ties must keep their order. */
+    LSD_ROWS_ABOVE = 1024,
+    LSD_LEAF_ROWS_UP_TO = 3072,
+    /* Modelled: a block takes as long over a row of several tiles as partitioning takes over this many rows, less its
+     * launches, which cost as much as this many keys. */
+    BUSY_ROWS = 120,
+    PARTITION_START_KEYS = 1 << 20,
 };
 
 /* Rows */
@@ -31,7 +43,7 @@ enum {
 enum {
     /* Modelled: a group of blocks counts this many 8- or 16-bit keys in about the time that its histogram costs. */
     GROUP_KEYS_8 = TUNED(32768, 700),
-    GROUP_KEYS_16 = TUNED(32768, 1500),
+    GROUP_KEYS_16 = TUNED(65536, 1500),
     /* Only this many SMs get a block, which bounds the scratch. */
     MOST_COUNTING_BLOCKS = 192,
 };
@@ -47,6 +59,9 @@ enum {
     /* Lanes of a row that may share a digit in the unstable ranking. Derived: their atomics take turns, and beyond
      * this cost about as much as the stable ranking's eight ballots. */
     MOST_PEERS = 6,
+    /* Of a tile of onesweep that is cut short to give more SMs one. Derived: tiles that start together look back over
+     * each other, and below this the longer walks cost more than the shorter tiles save. */
+    LEAST_TILE_ROWS = TUNED(8, 1),
 };
 
 /* hybrid: the levels, from the count alone */

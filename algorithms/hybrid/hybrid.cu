@@ -250,13 +250,6 @@ static level_tables launch_partitions(device_queue *queue, const gpusort_job *jo
     return layout->child_level;
 }
 
-/* The size of tiles or leaves that gives all `blocks` equally many, of up to `most` keys. */
-static uint32_t spread_over(size_t blocks, size_t count, size_t unit, size_t most)
-{
-    const size_t rounds = divide_up(count, blocks * most), each = round_up(divide_up(count, blocks * rounds), unit);
-    return (uint32_t)LESSER(each, most);
-}
-
 static void launch_levels(device_queue *queue, const gpusort_job *job, int *result)
 {
     const size_t sms = device_multiprocessors(queue), tiles = LESSER(sms, (size_t)MOST_SPREAD);
@@ -335,3 +328,4 @@ static size_t last_ranked_count(void)
 
 DEFINE_SORT(hybrid, scratch_bytes, sort, path, last_ranked_count(), LEAF_KEYS, 3 * TILE_KEYS, ONE_LEVEL_KEYS,
             LARGEST_COUNT);
+EXTERN_C const size_t VARIANT(hybrid_leaf_keys) = LEAF_KEYS;

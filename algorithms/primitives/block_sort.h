@@ -7,16 +7,6 @@
 #include "algorithms/primitives/rank.h"
 #include "algorithms/primitives/tile.h"
 
-enum { ROW_GROUP = TUNED(3, 1) };
-
-/* Padding costs as much as keys do, so a thread works on only `rows` of its items. They go in groups, so that the
- * rows of one overlap. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name */
-#define FOR_ROWS(i, rows) \
-    UNROLL                \
-    for (int i = 0; i < TILE_ITEMS && (i % ROW_GROUP || i < (rows)); i++)
-/* NOLINTEND(bugprone-macro-parentheses) */
-
 typedef struct {
     rank_memory rank;
     sort_key varying[BLOCK_WARPS];
@@ -28,7 +18,7 @@ typedef struct {
 DEVICE void block_radix_sort(block_sort_memory *memory, sort_key *in_shared, uint16_t *origins, job_arrays from,
                              uint32_t size, key_order order)
 {
-    const int rows = LESSER((int)((size - 1) / (ROW_GROUP * BLOCK_THREADS) + 1) * ROW_GROUP, (int)TILE_ITEMS);
+    const int rows = rows_for(size);
     const uint32_t slot = first_slot(rows);
     sort_key radix_keys[TILE_ITEMS] = {0}, varying = 0;
     uint32_t came_from[TILE_ITEMS] = {0};
@@ -87,7 +77,7 @@ DEVICE void write_values_by_origin(job_arrays to, job_arrays from, uint32_t size
         sort_value values[TILE_ITEMS];
         load_values(values, from, size);
         sync_block();
-        store_values(in_shared, values, TILE_KEYS);
+        store_values(in_shared, values, size);
         sync_block();
     }
     void *values = opaque_pointer(to.values);

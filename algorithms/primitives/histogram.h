@@ -24,25 +24,30 @@ DEVICE uint32_t group_lanes(uint32_t positions)
     return 1U << bit_length(positions - 1);
 }
 
-/* Each of `bits` has the lowest position in its lowest bits. `left` is as items_left gives it. */
-DEVICE void count_positions(histogram_memory *memory, const sort_key *bits, uint32_t positions, bool full, int left)
+/* Each of `bits` has the lowest position in its lowest bits. The tile's padding is 0, and is taken off again. */
+DEVICE void count_positions(histogram_memory *memory, const sort_key *bits, uint32_t positions, uint32_t size)
 {
+    const int rows = rows_for(size);
+    const uint32_t padding = (uint32_t)rows * BLOCK_THREADS - size;
     const uint32_t lanes = group_lanes(positions);
+    /* An address is then one multiply-add. From a constant the compiler makes a shift and an addition. */
+    const uint32_t row_bytes = sizeof memory->counters[0] + opaque_zero();
     NO_UNROLL
     for (uint32_t step = 0; step < lanes; step++) {
         const uint32_t column = lane_index() ^ step, position = column & (lanes - 1);
-        UNROLL
-        for (int i = 0; i < TILE_ITEMS; i++) {
+        char *counters = (char *)&memory->counters[0][column];
+        FOR_ROWS (i, rows) {
             const uint32_t digit = KEY_BITS == 32 && DIGIT_BITS == 8
                                        ? byte_of((uint32_t)bits[i], position)
                                        : (bits[i] >> position * DIGIT_BITS % KEY_BITS) % DIGITS;
-            if (full || i * WARP_LANES < left)
-                atomic_add(&memory->counters[digit][column], 1);
+            atomic_add((uint32_t *)(counters + digit * row_bytes), 1);
         }
     }
+    if (padding && thread_index() < lanes)
+        atomic_add(&memory->counters[0][thread_index()], 0 - padding);
 }
 
-/* Counts a loaded tile of `size` input keys, which it spoils. */
+/* Counts a loaded tile of `size` input keys, which it spoils. The radix key of its padding is 0. */
 DEVICE void count_tile_positions(histogram_memory *memory, sort_key *keys, uint32_t size, const sort_task *task)
 {
     to_radix_keys(keys, TILE_ITEMS, true, task->order);
@@ -52,11 +57,7 @@ DEVICE void count_tile_positions(histogram_memory *memory, sort_key *keys, uint3
         for (int i = 0; i < TILE_ITEMS; i++)
             keys[i] = compared_key(keys[i], task->order) >> task->begin_bit;
     }
-    const uint32_t positions = digit_positions(task->begin_bit, task->end_bit);
-    if (size == TILE_KEYS)
-        count_positions(memory, keys, positions, true, 0);
-    else
-        count_positions(memory, keys, positions, false, items_left(TILE_ITEMS, size));
+    count_positions(memory, keys, digit_positions(task->begin_bit, task->end_bit), size);
 }
 
 /* Adds the block's counts of one digit to `totals[position][digit]`. The sums first gather in the columns of this

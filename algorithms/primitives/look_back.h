@@ -26,7 +26,8 @@ typedef enum { STATUS_EMPTY, STATUS_AGGREGATE, STATUS_INCLUSIVE } status_state;
 
 typedef struct {
     uint32_t *words; /* [tile][digit] */
-    uint32_t turn;   /* how many passes have used the array since it was zeroed */
+    uint32_t tile_keys;
+    uint32_t turn; /* how many passes have used the array since it was zeroed */
 } tile_status;
 
 typedef struct {
@@ -125,7 +126,7 @@ DEVICE void count_stalled_tile(fallback_memory *memory, uint32_t stuck_before, t
         atomic_max(&memory->stalled_tile, stuck_before - 1);
     sync_block();
     const uint32_t tile = memory->stalled_tile;
-    block_count_digits(memory->counters, pass, (size_t)tile * TILE_KEYS, TILE_KEYS);
+    block_count_digits(memory->counters, pass, (size_t)tile * status.tile_keys, status.tile_keys);
     FOR_OWN_DIGITS (i) {
         uint32_t *word = status_word(status, tile, own_digit(i));
         const uint32_t seen = load_relaxed(word);

@@ -116,7 +116,7 @@ static inline void enqueue_input_copy(device_queue *queue, const sort_task *task
 DEVICE void load_input_tile(sort_key *keys, const sort_task *task, const pass_schedule *schedule, tile_span tile)
 {
     const job_arrays from = job_arrays_from(task->input, tile.first);
-    load_keys(keys, from, tile.size, 0);
+    load_keys(keys, from, tile.size, from_radix_key(0, task->order));
     if (!schedule->copies_input)
         return;
     const job_arrays copy =
@@ -131,7 +131,7 @@ DEVICE void load_input_tile(sort_key *keys, const sort_task *task, const pass_sc
 
 /* The set of positions that get a pass, one bit each. `constant` is shared memory. Holds barriers. */
 DEVICE uint32_t positions_to_sort(const sort_task *task, const pass_schedule *schedule, const uint64_t *histograms,
-                                  uint32_t *constant)
+                                  size_t count, uint32_t *constant)
 {
     if (thread_index() == 0)
         *constant = 0;
@@ -140,8 +140,7 @@ DEVICE uint32_t positions_to_sort(const sort_task *task, const pass_schedule *sc
     UNROLL
     for (uint32_t position = 0; position < DIGIT_POSITIONS; position++) {
         FOR_OWN_DIGITS (i)
-            own |= (uint32_t)(position < schedule->positions &&
-                              histograms[position * DIGITS + own_digit(i)] == task->count)
+            own |= (uint32_t)(position < schedule->positions && histograms[position * DIGITS + own_digit(i)] == count)
                    << position;
     }
     if (own)

@@ -3,6 +3,7 @@
 
 #include "algorithms/primitives/digit.h"
 #include "algorithms/primitives/own_digits.h"
+#include "algorithms/primitives/tile.h"
 
 typedef struct {
     alignas(16) uint32_t counters[BLOCK_WARPS][DIGITS];
@@ -55,21 +56,20 @@ DEVICE void scan_warp_counters(digit_run runs[OWN_DIGITS], rank_memory *memory)
     sync_block();
 }
 
-DEVICE void count_items(uint32_t *counters, const sort_key *radix_keys, digit_rule rule)
+DEVICE void count_items(uint32_t *counters, const sort_key *radix_keys, int rows, digit_rule rule)
 {
-    UNROLL
-    for (int i = 0; i < TILE_ITEMS; i++)
+    FOR_ROWS (i, rows)
         atomic_add(&counters[digit_of(radix_keys[i], &rule)], 1);
 }
 
-DEVICE void count_tile(digit_run runs[OWN_DIGITS], rank_memory *memory, const sort_key *radix_keys,
+DEVICE void count_tile(digit_run runs[OWN_DIGITS], rank_memory *memory, const sort_key *radix_keys, int rows,
                        const digit_rule *rule)
 {
     uint32_t *counters = cleared_warp_counters(memory);
     if (rule->ties_nans)
-        count_items(counters, radix_keys, rule_tying_nans(rule, true));
+        count_items(counters, radix_keys, rows, rule_tying_nans(rule, true));
     else
-        count_items(counters, radix_keys, rule_tying_nans(rule, false));
+        count_items(counters, radix_keys, rows, rule_tying_nans(rule, false));
     scan_warp_counters(runs, memory);
 }
 

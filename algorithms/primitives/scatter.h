@@ -1,90 +1,7 @@
-/* One tile's share of a stable pass: load and count it, stage it in digit order, and write each digit's run. */
+/* The second half of a tile's share of a stable pass: write each digit's run from shared memory to the output. */
 #pragma once
 
-#include "algorithms/primitives/rank.h"
-#include "algorithms/primitives/tile.h"
-
-/* Above WIDE_COUNT keys, an index into the output has a high part too. */
-#define LOW_INDEX_BITS TUNED(32, 12)
-#define WIDE_COUNT (((size_t)1 << LOW_INDEX_BITS) - 1)
-
-typedef struct {
-    job_arrays from, to;
-    digit_rule rule;
-    bool reads_keys, writes_keys; /* as opposed to radix keys */
-    bool wide;                    /* an index in the output may not fit in 32 bits */
-} radix_pass;
-
-typedef struct {
-    sort_key radix_keys[TILE_ITEMS];
-    sort_value values[LENGTH_IF(HAS_VALUES, TILE_ITEMS)];
-} tile_items;
-
-/* From a digit's ranks in the tile to its indices in the output. In halves, since most jobs need only the low one. */
-typedef struct {
-    uint32_t low[DIGITS], high[DIGITS];
-} run_shifts;
-
-typedef struct {
-    rank_memory rank;
-    run_shifts shifts;
-    sort_key radix_keys[TILE_KEYS];
-    sort_value values[LENGTH_IF(HAS_VALUES, TILE_KEYS)];
-} scatter_memory;
-
-/* A short tile is padded with the last digit. Stable ranking puts that behind every key, and it is never written.
- * The pass's rule learns whether this tile has NaNs to tie. */
-DEVICE void load_tile(tile_items *items, radix_pass *pass, tile_span tile)
-{
-    const job_arrays from = job_arrays_from(pass->from, tile.first);
-    const key_order order = pass->rule.order;
-    load_keys(items->radix_keys, from, tile.size, pass->reads_keys ? from_radix_key(KEY_MAX, order) : KEY_MAX);
-    to_radix_keys(items->radix_keys, TILE_ITEMS, pass->reads_keys, order);
-    if (HAS_VALUES)
-        load_values(items->values, from, tile.size);
-    /* The ballot changes nothing, but shows the compiler that a warp stays together at each branch on the flag. */
-    pass->rule.ties_nans =
-        warp_ballot(order.ties_nans && sync_block_any(has_untied_nan(items->radix_keys, TILE_ITEMS, order)));
-}
-
-/* In the first pass of an argsort, a narrow key has room for its slot in the tile, from which its index follows: radix
- * key 0xABCD0000 from slot 5 is staged as 0xABCD0005. No value then goes through shared memory. */
-DEVICE bool packs_slots(const radix_pass *pass)
-{
-    return KEY_BITS == 32 && VALUE_BITS == 32 && !pass->from.value_bytes && pass->from.key_bytes < sizeof(sort_key);
-}
-
-enum { SLOT_MASK = 0xFFFF };
-
-DEVICE void rank_items(scatter_memory *memory, const tile_items *items, digit_rule counted_by, bool stable, bool packs)
-{
-    const digit_rule rule = fresh_rule(&counted_by);
-    uint32_t *counters = memory->rank.counters[warp_index()];
-    const uint32_t slot = first_slot(TILE_ITEMS);
-    UNROLL
-    for (int i = 0; i < TILE_ITEMS; i++) {
-        const uint32_t digit = digit_of(items->radix_keys[i], &rule);
-        const uint32_t rank = stable ? rank_stable(counters, digit) : rank_unstable(counters, digit);
-        memory->radix_keys[rank] = items->radix_keys[i] + (packs ? slot + (uint32_t)i * WARP_LANES : 0);
-        if (HAS_VALUES && !packs)
-            memory->values[rank] = items->values[i];
-    }
-}
-
-/* Follows count_tile. The first pass over keys alone has no earlier order to keep, unless padding must stay last. */
-DEVICE void rank_into_shared(scatter_memory *memory, const tile_items *items, const radix_pass *pass, uint32_t size)
-{
-    const digit_rule plain = rule_tying_nans(&pass->rule, false);
-    const bool any_order = !NEEDS_STABLE && pass->reads_keys && size == TILE_KEYS;
-    if (pass->rule.ties_nans)
-        rank_items(memory, items, rule_tying_nans(&pass->rule, true), true, false);
-    else if (any_order && !row_repeats_digits(digit_of(items->radix_keys[0], &plain)))
-        rank_items(memory, items, plain, false, false);
-    else if (packs_slots(pass))
-        rank_items(memory, items, plain, true, true);
-    else
-        rank_items(memory, items, plain, true, false);
-}
+#include "algorithms/primitives/stage.h"
 
 DEVICE void set_run_output(run_shifts *shifts, uint32_t digit, digit_run run, size_t output_start)
 {
@@ -95,93 +12,105 @@ DEVICE void set_run_output(run_shifts *shifts, uint32_t digit, digit_run run, si
 
 /* What write_item branches on. A loop that should be quick has constants here. */
 typedef struct {
-    uint32_t key_bytes, value_bytes;
-    bool restores, wide, ties_nans, packed;
-    sort_value first_index; /* of the tile, if its slots are packed */
+    uint32_t key_bytes; /* 0 writes no keys */
+    bool widens;        /* the indices, from 32 bits to 64 */
+    bool packed, wide, ties_nans;
 } write_mode;
 
-DEVICE void write_item(const scatter_memory *memory, const radix_pass *pass, uint32_t index, write_mode mode)
+typedef struct {
+    const scatter_memory *memory;
+    const radix_pass *pass;
+    tile_span span;
+    key_order undone; /* the job's in the last pass, and else one that changes nothing */
+} staged_tile;
+
+DEVICE void write_item(const staged_tile *tile, uint32_t rank, write_mode mode)
 {
-    const digit_rule rule = rule_tying_nans(&pass->rule, mode.ties_nans);
-    const sort_key staged = memory->radix_keys[index], slot = mode.packed ? staged & SLOT_MASK : 0;
-    const sort_key radix_key = staged ^ slot;
-    const uint32_t digit = digit_of(radix_key, &rule), low = memory->shifts.low[digit];
+    const scatter_memory *memory = tile->memory;
+    const job_arrays *to = &tile->pass->to;
+    const digit_rule rule = rule_tying_nans(&tile->pass->rule, mode.ties_nans);
+    const staged_item item =
+        mode.packed ? unpack_slot(memory->radix_keys[rank], tile->span.first) : staged_item_at(memory, rank);
+    const uint32_t digit = digit_of(item.radix_key, &rule), low = memory->shifts.low[digit];
     const size_t at =
-        mode.wide ? ((uint64_t)memory->shifts.high[digit] << LOW_INDEX_BITS | (low & WIDE_COUNT)) + index : low + index;
+        mode.wide ? ((uint64_t)memory->shifts.high[digit] << LOW_INDEX_BITS | (low & WIDE_COUNT)) + rank : low + rank;
     if (mode.key_bytes)
-        store_key(pass->to.keys, mode.key_bytes, at, mode.restores ? from_radix_key(radix_key, rule.order) : radix_key);
+        store_key(to->keys, mode.key_bytes, at, from_radix_key(item.radix_key, tile->undone));
     if (HAS_VALUES)
-        store_value(pass->to.values, mode.value_bytes, at,
-                    mode.packed ? mode.first_index + (sort_value)slot : memory->values[index]);
+        store_value(to->values, mode.widens ? sizeof(uint64_t) : sizeof(sort_value), at, item.value);
 }
 
-DEVICE void write_items(const scatter_memory *memory, const radix_pass *pass, uint32_t size, write_mode mode)
+/* The reads of a batch overlap. Past the tile's end it repeats the last item, which costs less than a branch. */
+DEVICE void write_items(const staged_tile *tile, write_mode mode)
 {
-    for (uint32_t index = thread_index(); index < size; index += BLOCK_THREADS)
-        write_item(memory, pass, index, mode);
+    enum { BATCH = TILE_ITEMS % 4 ? 2 : 4 };
+    NO_UNROLL
+    for (uint32_t first = thread_index(); first < tile->span.size; first += BATCH * BLOCK_THREADS) {
+        UNROLL
+        for (uint32_t i = 0; i < BATCH; i++)
+            write_item(tile, i ? LESSER(first + i * BLOCK_THREADS, tile->span.size - 1) : first, mode);
+    }
 }
 
-/* Picks the loop that has constants for the rest of the mode too. */
-DEVICE void write_by_values(const scatter_memory *memory, const radix_pass *pass, uint32_t size, write_mode mode,
-                            uint32_t key_bytes)
+/* Picks the loop that has constants for the values too. */
+DEVICE void write_by_values(const staged_tile *tile, write_mode mode, uint32_t key_bytes)
 {
-    const bool packed = key_bytes < sizeof(sort_key) && mode.packed, widens = mode.value_bytes > sizeof(sort_value);
+    const bool packed = key_bytes < sizeof(sort_key) && mode.packed;
     UNROLL
     for (int kind = 0; kind < 4; kind++) {
-        const write_mode known = {
-            key_bytes,       kind % 2 ? 8U : (uint32_t)sizeof(sort_value), mode.restores, false, false, kind / 2 > 0,
-            mode.first_index};
-        if (known.packed == packed && kind % 2 == (VALUE_BITS == 32 && widens))
-            write_items(memory, pass, size, known);
+        const write_mode known = {key_bytes, kind % 2 > 0, kind / 2 > 0, false, false};
+        if (known.widens == mode.widens && known.packed == packed)
+            write_items(tile, known);
     }
 }
 
 /* A full tile of whole sort_keys and sort_values, as most passes of most jobs have. */
-DEVICE void write_full_tile(const scatter_memory *memory, const radix_pass *pass, bool restores)
+DEVICE void write_full_tile(staged_tile tile, key_order undone)
 {
-    const write_mode mode = {sizeof(sort_key), sizeof(sort_value), restores, false, false, false, 0};
+    const write_mode mode = {sizeof(sort_key), false, false, false, false};
+    tile.undone = undone;
     UNROLL
     for (uint32_t i = 0; i < TILE_ITEMS; i++)
-        write_item(memory, pass, i * BLOCK_THREADS + thread_index(), mode);
+        write_item(&tile, i * BLOCK_THREADS + thread_index(), mode);
 }
 
 /* Follows rank_into_shared, set_run_output and a barrier. */
-DEVICE void write_runs(const scatter_memory *memory, const radix_pass *pass, tile_span tile)
+DEVICE void write_runs(const scatter_memory *memory, const radix_pass *pass, tile_span span)
 {
-    const write_mode mode = {pass->to.key_bytes,
-                             pass->to.value_bytes,
-                             pass->writes_keys && transforms_keys(pass->rule.order),
-                             pass->wide,
-                             pass->rule.ties_nans,
-                             packs_slots(pass) && !pass->rule.ties_nans,
-                             (sort_value)tile.first};
-    const bool is_whole = mode.key_bytes == sizeof(sort_key) && mode.value_bytes == VALUE_BITS / 8;
-    if (mode.ties_nans || (mode.wide && !is_whole)) {
+    key_order unchanged = pass->rule.order;
+    unchanged.flip_negative = unchanged.offset = 0;
+    unchanged.direction = 1;
+    const bool restores = pass->writes_keys && transforms_keys(pass->rule.order), ties_nans = pass->rule.ties_nans;
+    const staged_tile tile = {memory, pass, span, restores ? pass->rule.order : unchanged};
+    const write_mode mode = {pass->to.key_bytes, VALUE_BITS == 32 && pass->to.value_bytes > sizeof(sort_value),
+                             packs_slots(pass) && !ties_nans, pass->wide, ties_nans};
+    const bool is_whole = mode.key_bytes == sizeof(sort_key) && !mode.widens;
+    if (ties_nans || (mode.wide && !is_whole)) {
         NO_UNROLL
-        for (uint32_t index = thread_index(); index < tile.size; index += BLOCK_THREADS)
-            write_item(memory, pass, index, mode);
+        for (uint32_t rank = thread_index(); rank < span.size; rank += BLOCK_THREADS)
+            write_item(&tile, rank, mode);
     } else if (mode.wide) {
-        const write_mode whole = {sizeof(sort_key), sizeof(sort_value), mode.restores, true, false, false, 0};
-        write_items(memory, pass, tile.size, whole);
-    } else if (tile.size < TILE_KEYS || !is_whole) {
+        const write_mode whole = {sizeof(sort_key), false, false, true, false};
+        write_items(&tile, whole);
+    } else if (span.size < TILE_KEYS || !is_whole) {
         WITH_KEY_BYTES (key_bytes, mode)
-            write_by_values(memory, pass, tile.size, mode, key_bytes);
+            write_by_values(&tile, mode, key_bytes);
         if (HAS_VALUES && !mode.key_bytes)
-            write_by_values(memory, pass, tile.size, mode, 0);
-    } else if (mode.restores) {
-        write_full_tile(memory, pass, true);
+            write_by_values(&tile, mode, 0);
+    } else if (restores) {
+        write_full_tile(tile, pass->rule.order);
     } else {
-        write_full_tile(memory, pass, false);
+        write_full_tile(tile, unchanged);
     }
 }
 
-/* All of it. `outputs` says where this thread's digits go, and moves on past the tile. */
+/* Both halves. `outputs` says where this thread's digits go, and moves on past the tile. */
 DEVICE void scatter_tile(scatter_memory *memory, radix_pass pass, tile_span tile, size_t outputs[OWN_DIGITS])
 {
     tile_items items;
     load_tile(&items, &pass, tile);
     digit_run runs[OWN_DIGITS];
-    count_tile(runs, &memory->rank, items.radix_keys, &pass.rule);
+    count_tile(runs, &memory->rank, items.radix_keys, items.rows, &pass.rule);
     FOR_OWN_DIGITS (i) {
         set_run_output(&memory->shifts, own_digit(i), runs[i], outputs[i]);
         outputs[i] += runs[i].count;

@@ -29,8 +29,8 @@ enum {
     TILE_ITEMS = TUNED(FROM_SHAPE(ITEMS_OF), 2),
     TILE_KEYS = BLOCK_THREADS * TILE_ITEMS,
 
-    /* A tile sits in registers, beside about 36 others per thread. An SM has 65536, and on sm_75 1024 threads. */
+    /* A tile sits in registers, beside 32 to 36 others per thread. An SM has 65536, and on sm_75 1024 threads. */
     MOST_BLOCKS = 1024 / BLOCK_THREADS,
-    TILE_REGISTERS = (TILE_ITEMS * ITEM_BYTES / 4 + 36 + 7) / 8 * 8 * BLOCK_THREADS,
+    TILE_REGISTERS = (TILE_ITEMS * ITEM_BYTES / 4 + (HAS_VALUES ? 32 : 36) + 7) / 8 * 8 * BLOCK_THREADS,
     TILE_BLOCKS = LESSER(65536 / TILE_REGISTERS, MOST_BLOCKS), /* per SM */
 };

@@ -13,7 +13,7 @@
 
 #define SHAPE_onesweep_32_keys 256, 40, 8
 #define SHAPE_onesweep_32_ties 256, 40, 8
-#define SHAPE_onesweep_32_v32 256, 22, 8
+#define SHAPE_onesweep_32_v32 256, 24, 8
 #define SHAPE_onesweep_32_v64 256, 13, 8
 #define SHAPE_onesweep_64_keys 256, 20, 8
 #define SHAPE_onesweep_64_ties 256, 20, 8
@@ -32,7 +32,7 @@
 /* block, which needs a thread for each digit and is not tuned. */
 #define SHAPE_block_32_keys 256, 40, 8
 #define SHAPE_block_32_ties 256, 40, 8
-#define SHAPE_block_32_v32 256, 22, 8
+#define SHAPE_block_32_v32 256, 24, 8
 #define SHAPE_block_32_v64 256, 13, 8
 #define SHAPE_block_64_keys 256, 20, 8
 #define SHAPE_block_64_ties 256, 20, 8
