@@ -1,7 +1,6 @@
 /* The table of the library's sorts. The first row is the default. */
 #include "algorithms/registry.h"
 
-#include "algorithms/policy.h"
 #include <string.h>
 
 static const sort_variant *first_that_fits(const sort_variant *const *variants, const gpusort_job *job)
@@ -17,7 +16,7 @@ static const sort_variant *first_that_fits(const sort_variant *const *variants, 
 /* Defines id_variant, which picks the job's among the variants of a .cu file. */
 #define DISPATCH(id)                                                                           \
     EACH_VARIANT(DECLARE, id)                                                                  \
-    static const sort_variant *id##_variant(const gpusort_job *job)                            \
+    const sort_variant *id##_variant(const gpusort_job *job)                                   \
     {                                                                                          \
         return first_that_fits((const sort_variant *const[]){EACH_VARIANT(ADDRESS, id)}, job); \
     }
@@ -29,7 +28,7 @@ DISPATCH(prefix)
 DISPATCH(bitonic)
 DISPATCH(block)
 
-extern const sort_variant prefix_128, prefix_256, counting_32_keys;
+extern const sort_variant prefix_128, prefix_256;
 
 static const sort_variant *prefix_128_variant(const gpusort_job *job)
 {
@@ -43,94 +42,19 @@ static const sort_variant *prefix_256_variant(const gpusort_job *job)
     return &prefix_256;
 }
 
-const sort_variant *segmented_variant_for(const gpusort_job *job)
-{
-    return segmented_variant(job);
-}
-
-static const sort_variant *hybrid_or_segmented_variant(const gpusort_job *job)
+const sort_variant *hybrid_or_segmented_variant(const gpusort_job *job)
 {
     return job->row_length ? &in_batches_of_rows : job_has_segments(job) ? segmented_variant(job) : hybrid_variant(job);
 }
 
-static unsigned widest_range_for_lsd(const gpusort_job *job)
-{
-    return job->count <= FEW_KEYS_UP_TO ? LSD_BITS_FOR_FEW_KEYS : LSD_BITS_FOR_MANY_KEYS;
-}
+#define DECLARE_SIZE(name, suffix, ...) extern const size_t name##_##suffix;
+#define SIZE_IF_CHOSEN(name, suffix, ...) chosen == &hybrid_##suffix ? name##_##suffix:
+EACH_VARIANT(DECLARE_SIZE, hybrid_leaf_keys)
 
-static bool can_be_counted(const gpusort_job *job)
+size_t hybrid_leaf_keys(const gpusort_job *job)
 {
-    return job_has_narrow_keys(job) && !job_needs_stable(job) && !job_has_segments(job);
-}
-
-static size_t most_keys_for_one_block(const gpusort_job *job)
-{
-    const size_t item_bytes = GREATER(job_key_bits(job) / 8, 4) + (job_numbers_keys(job) ? 4 : job->value_bytes);
-    return can_be_counted(job) ? UNCOUNTED_UP_TO : ONE_BLOCK_BYTES / GREATER(item_bytes, 8);
-}
-
-static const sort_variant *auto_variant(const gpusort_job *job)
-{
-    const bool fits_one_block = job->count <= most_keys_for_one_block(job);
-    if (can_be_counted(job) && !fits_one_block)
-        return &counting_32_keys;
-    if (job_has_segments(job) || job->device_count || job_end_bit(job) - job->skip_low_bits > widest_range_for_lsd(job))
-        return hybrid_or_segmented_variant(job);
-    return fits_one_block ? block_variant(job) : onesweep_variant(job);
-}
-
-enum { AUTO_SWITCHES = 2 };
-
-/* The job at a count after which auto may choose another sort. Returns whether it does. */
-static bool job_at_switch(gpusort_job *at, const gpusort_job *job, int index)
-{
-    const size_t counts[AUTO_SWITCHES] = {most_keys_for_one_block(job), FEW_KEYS_UP_TO};
-    gpusort_job after = *at = *job;
-    at->count = counts[index];
-    after.count = at->count + 1;
-    return auto_variant(at) != auto_variant(&after);
-}
-
-/* No less than any smaller job needs, though that may go to another sort. */
-static size_t auto_scratch_bytes(const gpusort_job *job)
-{
-    size_t most = auto_variant(job)->scratch_bytes(job);
-    gpusort_job smaller;
-    for (int i = 0; i < AUTO_SWITCHES; i++)
-        if (job_at_switch(&smaller, job, i) && smaller.count < job->count) {
-            const size_t bytes = auto_variant(&smaller)->scratch_bytes(&smaller);
-            most = GREATER(most, bytes);
-        }
-    return most;
-}
-
-static int auto_sort(const gpusort_job *job, int *result)
-{
-    return auto_variant(job)->sort(job, result);
-}
-
-/* Adds the thresholds of the sort that runs the job, as far as auto chooses that sort there too. */
-static void add_chosen_thresholds(threshold_list *list, gpusort_job job)
-{
-    const sort_variant *chosen = auto_variant(&job);
-    const threshold_list own = thresholds_of(chosen);
-    for (unsigned i = 0; (job.count = own.counts[i]); i++)
-        if (auto_variant(&job) == chosen)
-            add_threshold(list, job.count);
-}
-
-static size_t auto_threshold(const gpusort_job *job, unsigned index)
-{
-    threshold_list list = {{0}, 0};
-    gpusort_job at;
-    for (int i = 0; i < AUTO_SWITCHES; i++) {
-        if (job_at_switch(&at, job, i))
-            add_threshold(&list, at.count);
-        add_chosen_thresholds(&list, at);
-    }
-    at.count++;
-    add_chosen_thresholds(&list, at);
-    return threshold_at(list, index);
+    const sort_variant *chosen = hybrid_variant(job);
+    return EACH_VARIANT(SIZE_IF_CHOSEN, hybrid_leaf_keys) 0;
 }
 
 DEFINE_METHODS(hybrid_or_segmented, hybrid_or_segmented_variant(job))
@@ -182,12 +106,13 @@ static const struct {
         refuse_long_segmented),
     ROW(hybrid_or_segmented, "hybrid", "partitions from the top, then sorts each bucket on chip", EVERY_JOB, SIZE_MAX,
         refuse_long_segmented),
-    ROW(onesweep, "onesweep", "LSD radix sort, one read per pass through decoupled look-back", EVERY_ARRAY, SIZE_MAX,
-        NULL),
+    ROW(onesweep, "onesweep", "LSD radix sort, one read per pass through decoupled look-back",
+        EVERY_ARRAY | GPUSORT_DEVICE_COUNT, SIZE_MAX, NULL),
     ROW(prefix, "prefix", "LSD radix sort, reduce then scan", EVERY_ARRAY, SIZE_MAX, NULL),
     ROW(bitonic, "bitonic", "Batcher's network, from warp shuffles up to whole arrays", GPUSORT_NARROW_KEYS, SIZE_MAX,
         refuse_wide_positions),
-    ROW(block, "block", "LSD radix sort in a single thread block", EVERY_ARRAY, 1 << 20, refuse_wide_counts),
+    ROW(block, "block", "LSD radix sort in a single thread block", EVERY_ARRAY | GPUSORT_DEVICE_COUNT, 1 << 20,
+        refuse_wide_counts),
     ROW(prefix_128, "prefix-128", "prefix with blocks of 128 threads; runs only when named", 0, 0,
         refuse_other_variants),
     ROW(prefix_256, "prefix-256", "prefix with blocks of 256 threads; runs only when named", 0, 0,

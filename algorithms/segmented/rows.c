@@ -40,7 +40,7 @@ static gpusort_job batch_of(const gpusort_job *job, size_t first, size_t count)
 /* Of a batch, which has rows only if it needs no more cutting. */
 static const sort_variant *batch_variant(const gpusort_job *batch)
 {
-    return batch->row_length ? segmented_variant_for(batch) : variant_for(batch);
+    return batch->row_length ? segmented_variant(batch) : variant_for(batch);
 }
 
 /* A single row, as the last batch or a smaller job may be, can need more than a batch does. */
@@ -48,7 +48,7 @@ static size_t scratch_bytes(const gpusort_job *job)
 {
     gpusort_job row = batch_of(job, 0, job->row_length);
     const gpusort_job batch = batch_of(job, 0, batch_keys(job));
-    size_t most = batch.row_length ? segmented_variant_for(&batch)->scratch_bytes(&batch) : 0;
+    size_t most = batch.row_length ? segmented_variant(&batch)->scratch_bytes(&batch) : 0;
     for (int i = 0; i < 2; i++) {
         const size_t bytes = job->algorithm->scratch_bytes(&row);
         most = GREATER(most, bytes);

@@ -1,7 +1,7 @@
 /* Every choice of a job's arrays, on every route through the sorts that take it. The key types take turns. */
 #include "tests/oracle.h"
 
-#include "device/base.h"
+#include "algorithms/variants.h"
 #include <criterion/criterion.h>
 
 static void expect_every_choice_of_arrays(gpusort_job job)
@@ -54,6 +54,45 @@ Test(job_arrays, the_lsd_sorts_take_every_choice)
     expect_whole_arrays("onesweep", (size_t[]){1100, 4200, SIZE_MAX});
     expect_whole_arrays("prefix", (size_t[]){1030, SIZE_MAX});
     expect_whole_arrays("block", (size_t[]){400, 1030, SIZE_MAX});
+}
+
+/* With small tiles no such row stays on chip. */
+Test(job_arrays, auto_gives_rows_of_few_bits_a_block_each)
+{
+    static const uint32_t cut = 2300;
+    for (unsigned kind = 0; kind < 36; kind++) {
+        const gpusort_job job = {.type = kind % 4 ? (gpusort_type)(GPUSORT_U8 + kind % 6) : GPUSORT_I64,
+                                 .skip_low_bits = kind % 4 ? 0 : 50,
+                                 .nans = kind % 4 ? GPUSORT_NANS_LAST : GPUSORT_NANS_SIGN,
+                                 .row_length = 1025 + kind,
+                                 .count = 3500,
+                                 .device_count = kind % 5 ? NULL : &cut,
+                                 .count_bytes = 4,
+                                 .index_bytes = kind / 12 * 4,
+                                 .value_bytes = kind / 6 ? 0 : 8};
+        uint64_t *keys = keys_of((input_recipe){{DIST_SPECIAL, 0}, job.type, kind, job.count});
+        expect_sorts_in(job, (buffer_plan){.keeps_input = kind % 7 < 3, .one_buffer = kind % 7 % 2}, keys);
+        cr_assert_str_eq(last_path, "block by tiles");
+        free(keys);
+    }
+}
+
+extern const sort_variant block_32_v32;
+DEFINE_METHODS(rows, &block_32_v32)
+
+/* With four passes, one leaves 32-bit indices where other rows' 64-bit ones will lie. */
+Test(job_arrays, block_takes_rows_of_any_length_and_any_bits)
+{
+    const gpusort_algorithm rows = {"block", "", gpusort_find("auto")->flags, 0, NULL, METHODS(rows)};
+    for (size_t length = 1; length < 1500; length += 1 + length) {
+        const gpusort_job job = {.algorithm = &rows,
+                                 .type = length % 3 ? GPUSORT_F32 : GPUSORT_F16,
+                                 .nans = GPUSORT_NANS_FIRST,
+                                 .row_length = length,
+                                 .count = 5 * length + 1,
+                                 .index_bytes = 8};
+        expect_sorts_generated(job, (distribution){DIST_SPECIAL, 0}, 1);
+    }
 }
 
 Test(job_arrays, rows_may_end_in_a_short_one)

@@ -1,11 +1,11 @@
-/* The counting sort, which auto takes for all but a few narrow keys alone. */
+/* The counting sort, which auto takes for narrow keys alone, unless they are few. */
 #include "tests/oracle.h"
 
-#include "algorithms/policy.h"
+#include "device/base.h"
 #include "device/cpu/emulator.h"
 #include <criterion/criterion.h>
 
-enum { COUNT = UNCOUNTED_UP_TO + 1 };
+enum { COUNT = 5001 };
 
 static void expect_counts(gpusort_job job, buffer_plan plan, const uint64_t *keys)
 {

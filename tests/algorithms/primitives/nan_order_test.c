@@ -45,12 +45,6 @@ Test(nan_order, whole_arrays_keep_their_nans_in_input_order)
             expect_nans_in_order((gpusort_job){.algorithm = algorithm, .count = counts[i]});
 }
 
-Test(nan_order, the_counting_sort_keeps_its_nans_in_input_order)
-{
-    for (size_t count = 8001; count < 8005; count++)
-        expect_nans_in_order((gpusort_job){.count = count, .result = (gpusort_buffer)(count % 3)});
-}
-
 Test(nan_order, segments_of_every_length_keep_their_nans_in_input_order)
 {
     static const size_t lengths[] = {3, 8, 1300, 64, 65, 512, 513, 0, 1, 2, 7, 16, 17, 30, 33, 5, 9, 12, 20, 31};
