@@ -30,20 +30,6 @@ static bool value_is(const gpusort_job *job, const char *values, size_t at, uint
     return true;
 }
 
-gpusort_job job_with_plan(gpusort_job job, buffer_plan plan)
-{
-    static uint64_t placeholder;
-    void *keys = &placeholder, *values = job.value_bytes ? keys : NULL;
-    job.keys[0] = plan.drops_keys ? NULL : keys;
-    job.values[0] = values;
-    job.keys[1] = plan.one_buffer ? NULL : keys;
-    job.values[1] = plan.one_buffer ? NULL : values;
-    job.input_keys = plan.keeps_input ? keys : NULL;
-    job.input_values = plan.keeps_input ? values : NULL;
-    job.indices = job.index_bytes ? keys : NULL;
-    return job;
-}
-
 /* Replaces the job's placeholders with arrays. */
 static job_memory allocate(gpusort_job *job, size_t skew)
 {
@@ -202,6 +188,16 @@ void expect_sorts_in(gpusort_job job, buffer_plan plan, const uint64_t *keys)
 void expect_sorts(gpusort_job job, const uint64_t *keys)
 {
     expect_sorts_in(job, (buffer_plan){0}, keys);
+}
+
+uint64_t *keys_of(input_recipe recipe)
+{
+    uint64_t *keys = calloc(recipe.count + 1, sizeof *keys), *packed = calloc(recipe.count + 1, sizeof *packed);
+    generate_keys(&(device_queue){0}, packed, recipe);
+    for (size_t i = 0; i < recipe.count; i++)
+        keys[i] = item_at(packed, i, gpusort_key_bytes(recipe.type));
+    free(packed);
+    return keys;
 }
 
 void expect_sorts_generated(gpusort_job job, distribution dist, uint32_t seed)

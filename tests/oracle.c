@@ -1,4 +1,4 @@
-/* The tests' keys, and the plain stable sort that gives the right answer for them. */
+/* The plain stable sort that gives the right answer. It needs neither Criterion nor a device. */
 #include "tests/oracle.h"
 
 #include "device/base.h"
@@ -16,16 +16,6 @@ uint64_t item_at(const void *items, size_t i, size_t bytes)
     uint64_t item = 0;
     memcpy(&item, (const char *)items + i * bytes, bytes);
     return item;
-}
-
-uint64_t *keys_of(input_recipe recipe)
-{
-    uint64_t *keys = calloc(recipe.count + 1, sizeof *keys), *packed = calloc(recipe.count + 1, sizeof *packed);
-    generate_keys(&(device_queue){0}, packed, recipe);
-    for (size_t i = 0; i < recipe.count; i++)
-        keys[i] = item_at(packed, i, gpusort_key_bytes(recipe.type));
-    free(packed);
-    return keys;
 }
 
 uint64_t infinity_of(gpusort_type type)
@@ -113,4 +103,18 @@ uint64_t *stable_order(const gpusort_job *job, const uint64_t *keys)
         order[i] = items[i].position;
     free(items);
     return order;
+}
+
+gpusort_job job_with_plan(gpusort_job job, buffer_plan plan)
+{
+    static uint64_t placeholder;
+    void *keys = &placeholder, *values = job.value_bytes ? keys : NULL;
+    job.keys[0] = plan.drops_keys ? NULL : keys;
+    job.values[0] = values;
+    job.keys[1] = plan.one_buffer ? NULL : keys;
+    job.values[1] = plan.one_buffer ? NULL : values;
+    job.input_keys = plan.keeps_input ? keys : NULL;
+    job.input_values = plan.keeps_input ? values : NULL;
+    job.indices = job.index_bytes ? keys : NULL;
+    return job;
 }

@@ -66,7 +66,7 @@ ${CMAKE_CUDA_FLAGS_${configuration}} ${code_flags}, architectures ${architecture
 install(TARGETS sortbench)
 
 if(SORTBENCH_TESTS)
-  add_executable(sortbench-stream-tests ${root}/tests/cuda/stream_test.c)
+  add_executable(sortbench-stream-tests ${root}/tests/cuda/stream_test.c ${root}/tests/oracle.c)
   target_link_libraries(sortbench-stream-tests PRIVATE gpusort)
   add_library(stream-plugin MODULE ${root}/tests/cuda/stream_plugin.c)
   target_link_libraries(stream-plugin PRIVATE gpusort)
