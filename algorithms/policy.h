@@ -87,16 +87,17 @@ enum {
     /* Splitters make a power of two of buckets, from this many for each leaf up to twice that. */
     TREE_BUCKETS_PER_LEAF = 3,
     MOST_BUCKETS_PER_LEAF = 2 * TREE_BUCKETS_PER_LEAF,
-    /* Equal parts are this fine, so that a slope which the sample misses does not overflow them, but only as far as
-     * CHEAP_BUCKETS go. */
+    /* A whole number of equal parts fills a leaf. That is up to the safe one, so that a slope which the sample misses
+     * does not overflow them, but only as far as CHEAP_BUCKETS go. */
+    LEAST_BUCKETS_PER_LEAF = 2,
     SAFE_BUCKETS_PER_LEAF = 4,
     CHEAP_BUCKETS = 255,
     /* A sample is even unless this many neighbours, or an eighth of all, lie too close together. */
     SHORT_WINDOW = 24,
     SAMPLED_LEVELS = TUNED(3, 1), /* of the overflow */
 };
-/* Derived: two such buckets fill 93% of a leaf, which leaves 4 or more standard deviations for their random sizes. */
-#define LINEAR_BUCKETS_PER_LEAF 2.15F
+/* Derived: equal parts fill this much of a leaf, which leaves 3 or more standard deviations for their random sizes. */
+#define LINEAR_FILL 0.95F
 /* Derived: samples are so many that a splitter level overflows in under one sort of 300, on keys that all differ. */
 #define SAMPLE_SAFETY 4.0F
 /* Derived: even keys fail the test for one parent in 10^4. They may be this much denser in places. */

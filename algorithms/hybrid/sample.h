@@ -16,7 +16,8 @@ typedef struct {
 HOST_DEVICE sample_plan plan_sample(uint32_t size, uint32_t count, uint32_t least_buckets)
 {
     const float leaves = (float)size / (float)LEAF_KEYS;
-    const float linear = fmaxf(leaves * LINEAR_BUCKETS_PER_LEAF, fminf(leaves * SAFE_BUCKETS_PER_LEAF, CHEAP_BUCKETS));
+    const float filled = leaves / LINEAR_FILL, affordable = floorf((float)CHEAP_BUCKETS / filled);
+    const float linear = filled * fmaxf(LEAST_BUCKETS_PER_LEAF, fminf(SAFE_BUCKETS_PER_LEAF, affordable));
     sample_plan plan = {0, LESSER(GREATER((uint32_t)linear + 1, least_buckets), (uint32_t)MOST_BUCKETS), 1};
     const uint32_t tree_buckets = GREATER((uint32_t)(leaves * TREE_BUCKETS_PER_LEAF), least_buckets);
     while (1U << plan.tree_depth < LESSER(tree_buckets, (uint32_t)MOST_BUCKETS))
