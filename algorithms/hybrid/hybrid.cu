@@ -190,7 +190,7 @@ static hybrid_layout lay_out(const gpusort_job *job, scratch_arena *arena, uint3
         children ? children * (LEAST_BUCKETS + 1) + MOST_BUCKETS_PER_LEAF * job->count / LEAF_KEYS : 0;
     hybrid_layout layout;
     layout.children = (uint32_t)children;
-    layout.result = (uint32_t)job_result(job, children > 0);
+    layout.result = (uint32_t)job_result(job, 0);
     scratch_arena levels;
     layout.overflow = lay_out_overflow(job, layout.result, arena, &levels);
     const job_arrays unsorted = layout.overflow.leaves.unsorted;

@@ -14,6 +14,12 @@ typedef struct {
     uint32_t per_warp;
 } segmented_args;
 
+/* Unlike a memset, a kernel lets the next launch overlap it. */
+KERNEL(segmented_reset, BLOCK_THREADS, 1, long_segment_lists, no_shared)
+{
+    reset_progress(args.progress);
+}
+
 KERNEL(segmented_short, BLOCK_THREADS, SHORT_BLOCKS, segmented_args, short_memory)
 {
     if (args.lists.progress)
@@ -128,10 +134,11 @@ static void launch_on_chip(device_queue *queue, const gpusort_job *job, segmente
         return;
     }
     args.per_warp = segments_per_warp(job, queue);
+    device_grid grid = grid_of(divide_up(job->segments, (size_t)args.per_warp * BLOCK_WARPS), GRID_RESIDENT);
+    grid.overlaps = args.lists.progress != NULL;
     if (args.lists.progress)
-        device_fill(queue, args.lists.progress, 0, sizeof *args.lists.progress);
-    const size_t warps = divide_up(job->segments, args.per_warp);
-    launch_segmented_short(queue, grid_of(divide_up(warps, BLOCK_WARPS), GRID_RESIDENT), args);
+        launch_segmented_reset(queue, grid_of(1, GRID_EXACT), args.lists);
+    launch_segmented_short(queue, grid, args);
     launch_segmented_blocks(queue, dependent_grid(args.lists.most_leaves, GRID_RESIDENT), args);
 }
 
