@@ -19,9 +19,10 @@ enum {
     /* Modelled: up to here one block's two passes take no longer than hybrid's single launch, and beyond they do. */
     SMALL_BLOCK_KEYS = 1024,
     /* Modelled on the workloads of 32-bit keys with 32-bit values: between these counts all fits in L2, and onesweep
-     * is 7 to 15% quicker than hybrid's mean. */
-    LSD_PAIRS_ABOVE = 200000,
-    LSD_PAIRS_UP_TO = 2000000,
+     * is 5 to 15% quicker than hybrid's mean and a fifth quicker than its worst. Below, its lead is less than the waits
+     * in its look-back, which the model leaves out. */
+    LSD_PAIRS_ABOVE = 700000,
+    LSD_PAIRS_UP_TO = 2200000,
     /* Rows of few bits. Modelled: on chip, LSD passes are 12 to 30% quicker than the local sort between these lengths,
      * if ties must keep their order. */
     LSD_ROWS_ABOVE = 1024,

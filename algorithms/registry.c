@@ -78,8 +78,8 @@ static const char *refuse_wide_positions(const gpusort_job *job)
 
 static const char *refuse_long_segmented(const gpusort_job *job)
 {
-    return (job_has_offsets(job) || job->device_count) && job->count > INT32_MAX
-               ? "with offsets or a count on the device it takes fewer than 2^31 keys in a call"
+    return (job_has_offsets(job) || (job->row_length && job->device_count)) && job->count > INT32_MAX
+               ? "with offsets, or rows and a count on the device, it takes fewer than 2^31 keys in a call"
                : NULL;
 }
 

@@ -69,7 +69,7 @@ shapes() {
 build_shape() {
     local name=$1-$3x$4-$5${6:-} compile=("${CC:-cc}" -x c -O2 -fPIC -fno-strict-aliasing -DGPUSORT_PLUGIN_EMULATED=1)
     local stem=$work/$2/$name inputs=("algorithms/$1.cu" algorithms/shapes/plugin.c) host
-    [ "$1" != hybrid ] || inputs=(algorithms/hybrid/hybrid.cu algorithms/onesweep.cu algorithms/shapes/plugin.c)
+    [ "$1" != hybrid ] || inputs=(algorithms/{hybrid/hybrid,segmented/segmented,onesweep}.cu algorithms/shapes/plugin.c)
     if [ "$back_end" != emulator ]; then # with the build's own compilers and runtime
         host=$(cached CMAKE_CUDA_HOST_COMPILER)
         compile=("$(cached CMAKE_CUDA_COMPILER)" ${host:+-ccbin "$host"} -O3 "-arch=sm_$architecture"

@@ -5,139 +5,14 @@
  * The count alone fixes the launches, and the device plans all that depends on the keys. docs/hybrid.md has the
  * design. */
 #define SHAPED_SORT hybrid
-#include "algorithms/hybrid/few_keys.h"
+#include "algorithms/hybrid/kernels.h"
 #include "algorithms/hybrid/layout.h"
 
 BEGIN_C
-extern const sort_variant VARIANT(onesweep);
+extern const sort_variant VARIANT(onesweep), VARIANT(segmented);
 END_C
 
-DEVICE void note_splitters(sort_progress *progress, const parent *planned)
-{
-    if (thread_index() == 0 && planned->tree_depth)
-        atomic_add(&progress->keys_by_splitters, planned->keys.size);
-}
-
-typedef struct {
-    plan_args plan;
-    item_count count;
-    sample_plan sample;
-    sort_progress *progress;
-} plan_root_args;
-
-KERNEL(hybrid_plan_root, BLOCK_THREADS, 1, plan_root_args, plan_memory)
-{
-    const bucket input = {all_keys(args.plan.order), 0, (uint32_t)load_count(args.count)};
-    parent root = new_parent(input, 0, 0, args.plan.tables.tile_keys);
-    reset_progress(args.progress);
-    sample_stretch(&root, shared, &args.plan, args.sample);
-    write_parent(&args.plan.tables, 0, &root);
-    note_splitters(args.progress, &root);
-}
-
-typedef struct {
-    partition_args partition;
-    item_count count;
-} partition_root_args;
-
-KERNEL(hybrid_partition_root, BLOCK_THREADS, PARTITION_BLOCKS, partition_root_args, partition_memory)
-{
-    const uint32_t tile_keys = args.partition.tables.tile_keys, start = block_index() * tile_keys;
-    const uint32_t count = (uint32_t)load_count(args.count);
-    const piece keys = whole_piece(start, LESSER(count - start, tile_keys));
-    if (start < count)
-        partition_tile(shared, &args.partition, &keys, args.partition.tables.parents, true);
-}
-
-typedef struct {
-    plan_args plan;
-    level_tables above;
-    tile_work *tiles;
-    sort_progress *progress;
-} plan_children_args;
-
-KERNEL(hybrid_plan_children, BLOCK_THREADS, 1, plan_children_args, plan_memory)
-{
-    const parent child = plan_child(shared, &args.plan, &args.above, block_index(), args.tiles);
-    note_splitters(args.progress, &child);
-}
-
-typedef struct {
-    partition_args partition;
-    const tile_work *tiles;
-    item_count count;
-    uint32_t children;
-} partition_children_args;
-
-KERNEL(hybrid_partition_children, BLOCK_THREADS, PARTITION_BLOCKS, partition_children_args, partition_memory)
-{
-    const tile_work work = args.tiles[block_index()];
-    const bool is_listed =
-        block_index() < (uint32_t)load_count(args.count) / args.partition.tables.tile_keys + args.children;
-    if (is_listed && work.keys.size)
-        partition_tile(shared, &args.partition, &work.keys, &args.partition.tables.parents[work.parent], false);
-}
-
-/* The last parents come first, since their keys are still in L2. */
-KERNEL(hybrid_group, BLOCK_THREADS, 2, group_args, group_memory)
-{
-    group_buckets(shared, &args, grid_blocks() - 1 - block_index());
-}
-
-typedef struct {
-    leaf_args sort;
-    const leaf *leaves;
-    const uint32_t *count;
-    uint32_t sms;
-} local_sort_args;
-
-KERNEL(hybrid_local_sort, BLOCK_THREADS, LEAF_BLOCKS, local_sort_args, leaves_memory)
-{
-    sort_leaves(shared, &args.sort, args.leaves, *args.count, grid_blocks() <= args.sms);
-}
-
-void VARIANT(launch_local_sort)(device_queue *queue, size_t blocks, const leaf_args *args, const leaf *leaves,
-                                const uint32_t *count)
-{
-    const local_sort_args all = {*args, leaves, count, (uint32_t)device_multiprocessors(queue)};
-    launch_hybrid_local_sort(queue, dependent_grid(blocks, GRID_RESIDENT), all);
-}
-
-typedef struct {
-    overflow_args overflow;
-    uint32_t first_depth;
-} levels_args;
-
-KERNEL(hybrid_overflow, BLOCK_THREADS, 1, levels_args, overflow_memory)
-{
-    sort_overflow(shared, &args.overflow, args.first_depth);
-}
-
-void VARIANT(launch_overflow)(device_queue *queue, const gpusort_job *job, const overflow_args *args, uint32_t depth)
-{
-    const levels_args all = {*args, depth};
-    launch_hybrid_overflow(queue, grid_of(divide_up(job->count, LEAF_KEYS / 2), GRID_COOPERATIVE), all);
-}
-
-typedef struct {
-    leaf_args sort;
-    item_count count;
-} one_leaf_args;
-
-KERNEL(hybrid_one_leaf, BLOCK_THREADS, 1, one_leaf_args, leaf_memory)
-{
-    const leaf input = unsorted_stretch(0, (uint32_t)load_count(args.count));
-    if (input.keys.size)
-        sort_leaf(shared, &args.sort, &input, NULL, true);
-    wait_bulk_store();
-}
-
-KERNEL(hybrid_few_keys, BLOCK_THREADS, 1, few_keys_args, few_keys_memory)
-{
-    rank_few_keys(shared, &args);
-}
-
-/* Each block of that kernel needs an SM to itself. */
+/* Each block of hybrid_few_keys needs an SM to itself. */
 static size_t most_ranked_keys(device_queue *queue)
 {
     const size_t at_once = device_multiprocessors(queue) * RANKED_EACH;
@@ -206,15 +81,10 @@ static hybrid_layout lay_out(const gpusort_job *job, scratch_arena *arena, uint3
     return layout;
 }
 
-static size_t largest_count(const gpusort_job *job)
-{
-    return job->device_count ? (size_t)INT32_MAX : (size_t)LARGEST_COUNT; /* onesweep takes no count from the device */
-}
-
 static size_t scratch_bytes(const gpusort_job *job)
 {
     gpusort_job largest = *job;
-    largest.count = LESSER(job->count, largest_count(job));
+    largest.count = LESSER(job->count, (size_t)LARGEST_COUNT);
     scratch_arena arena = arena_of(job);
     if (job->count > LEAF_KEYS)
         lay_out(&largest, &arena, TILE_KEYS);
@@ -229,10 +99,15 @@ static level_tables launch_partitions(device_queue *queue, const gpusort_job *jo
     sort_progress *progress = layout->overflow.progress;
     const uint32_t count = (uint32_t)job->count, tile_keys = layout->root_level.tile_keys;
     const piece_source input = raw_source(input_of(job));
-    const plan_root_args plan_root = {
-        {input, leaves->order, layout->root_level, job->seed}, count_of(job), plan_root_sample(count), progress};
+    const plan_root_args plan_root = {{input, leaves->order, layout->root_level, job->seed},
+                                      progress,
+                                      count_of(job),
+                                      plan_root_sample(count),
+                                      NULL,
+                                      NULL};
     launch_hybrid_plan_root(queue, grid_of(1, GRID_EXACT), plan_root);
-    const partition_root_args root = {{input, layout->root_tiles, leaves->order, layout->root_level}, count_of(job)};
+    const partition_root_args root = {
+        {input, layout->root_tiles, leaves->order, layout->root_level}, count_of(job), NULL, NULL, false};
     launch_hybrid_partition_root(queue, dependent_grid(divide_up(count, tile_keys), GRID_EXACT), root);
     if (!layout->children)
         return layout->root_level;
@@ -250,6 +125,41 @@ static level_tables launch_partitions(device_queue *queue, const gpusort_job *jo
     return layout->child_level;
 }
 
+/* The last phases of a level. The blocks of the local sort are about as many as the leaves, and loop over any more. */
+static void launch_leaves(device_queue *queue, const gpusort_job *job, group_parents_args group, size_t parents,
+                          leaf_args leaves)
+{
+    const uint32_t sms = (uint32_t)device_multiprocessors(queue);
+    launch_hybrid_group(queue, dependent_grid(parents, GRID_EXACT), group);
+    leaves.from = partitioned_source(partitioned_arrays(&leaves.from), &group.group.tables);
+    const local_sort_args args = {leaves, group.group.leaves, group.group.leaf_count, sms};
+    const size_t blocks = job->count / group.group.leaf_limit + (size_t)LEAF_BLOCKS * sms;
+    launch_hybrid_local_sort(queue, dependent_grid(blocks, GRID_EXACT), args);
+}
+
+static void launch_overflow(device_queue *queue, const gpusort_job *job, const overflow_args *overflow, uint32_t depth)
+{
+    const levels_args args = {*overflow, depth};
+    launch_hybrid_overflow(queue, grid_of(divide_up(job->count, LEAF_KEYS / 2), GRID_COOPERATIVE), args);
+}
+
+void VARIANT(launch_long_segments)(device_queue *queue, const gpusort_job *job, const overflow_args *args,
+                                   bool launches_first_level)
+{
+    if (launches_first_level) {
+        const size_t roots = LESSER(job->segments, most_overflowing_buckets(job));
+        const plan_root_args plan = {
+            overflow_plan_args(args, 0), args->progress, count_of(job), {0, 0, 0}, args->buckets, args->tiles};
+        launch_hybrid_plan_root(queue, dependent_grid(roots, GRID_EXACT), plan);
+        const partition_root_args partition = {overflow_partition_args(args, 0), count_of(job), args->tiles,
+                                               &args->progress->levels[0].tiles, args->numbers_rows};
+        launch_hybrid_partition_root(queue, dependent_grid(job->count / TILE_KEYS + roots, GRID_EXACT), partition);
+        const group_parents_args group = {overflow_group_args(args, 0), args->progress};
+        launch_leaves(queue, job, group, roots, args->leaves);
+    }
+    launch_overflow(queue, job, args, launches_first_level);
+}
+
 static void launch_levels(device_queue *queue, const gpusort_job *job, int *result)
 {
     const size_t sms = device_multiprocessors(queue), tiles = LESSER(sms, (size_t)MOST_SPREAD);
@@ -259,17 +169,12 @@ static void launch_levels(device_queue *queue, const gpusort_job *job, int *resu
     const level_tables last = launch_partitions(queue, job, &layout);
 
     const uint32_t leaf_limit = (uint32_t)LESSER(divide_up(job->count, sms * 3 / 2), (size_t)LEAF_KEYS);
-    const group_args group = {last,
-                              leaf_limit,
-                              layout.leaves,
-                              &overflow->progress->first_leaves,
-                              overflow->buckets,
-                              &overflow->progress->levels[0].parents};
-    launch_hybrid_group(queue, dependent_grid(GREATER(layout.children, 1), GRID_EXACT), group);
-    leaf_args leaves = overflow->leaves;
-    leaves.from = partitioned_source(partitioned_arrays(&leaves.from), &last);
-    VARIANT(launch_local_sort)(queue, 2 * divide_up(job->count, leaf_limit), &leaves, layout.leaves, group.leaf_count);
-    VARIANT(launch_overflow)(queue, job, overflow, 0);
+    sort_progress *progress = overflow->progress;
+    const group_parents_args group = {
+        {last, leaf_limit, layout.leaves, &progress->first_leaves, overflow->buckets, &progress->levels[0].parents},
+        NULL};
+    launch_leaves(queue, job, group, GREATER(layout.children, 1), overflow->leaves);
+    launch_overflow(queue, job, overflow, 0);
     *result = (int)layout.result;
 }
 
@@ -281,23 +186,22 @@ static bool ranks_keys(const gpusort_job *job, device_queue *queue)
 
 static int sort(const gpusort_job *job, int *result)
 {
-    if (job->count > largest_count(job))
+    if (job->count > LARGEST_COUNT)
         return VARIANT(onesweep).sort(job, result);
     device_queue queue = {job->stream, 0};
     if (job->count > LEAF_KEYS) {
         launch_levels(&queue, job, result);
         return queue.error;
     }
-    const bool ranks = ranks_keys(job, &queue);
-    *result = ranks ? !job->input_keys : job_result(job, 1);
-    const job_arrays output = output_of(job, (uint32_t)*result);
-    if (ranks) {
-        const few_keys_args args = {input_of(job), output, count_of(job), order_of(job)};
-        launch_hybrid_few_keys(&queue, grid_of(divide_up(job->count, RANKED_EACH), GRID_EXACT), args);
-    } else {
-        const one_leaf_args args = {{raw_source(input_of(job)), output, output, order_of(job)}, count_of(job)};
-        launch_hybrid_one_leaf(&queue, grid_of(1, GRID_EXACT), args);
+    if (!ranks_keys(job, &queue)) {
+        gpusort_job one_row = *job;
+        one_row.row_length = job->count;
+        one_row.segments = 1;
+        return queue.error ? queue.error : VARIANT(segmented).sort(&one_row, result);
     }
+    *result = !job->input_keys;
+    const few_keys_args args = {input_of(job), output_of(job, (uint32_t)*result), count_of(job), order_of(job)};
+    launch_hybrid_few_keys(&queue, grid_of(divide_up(job->count, RANKED_EACH), GRID_EXACT), args);
     return queue.error;
 }
 
@@ -308,7 +212,7 @@ static const char *path(const gpusort_job *job, device_queue *queue)
                                                   {"one splitter level", "one splitter level and overflow"}},
                                                  {{"two linear levels", "two linear levels and overflow"},
                                                   {"two splitter levels", "two splitter levels and overflow"}}};
-    if (job->count > largest_count(job))
+    if (job->count > LARGEST_COUNT)
         return VARIANT(onesweep).path(job, queue);
     if (job->count <= LEAF_KEYS)
         return ranks_keys(job, queue) ? "rank by counting" : "local sort";

@@ -54,9 +54,7 @@ static overflow_args lay_out_overflow(const gpusort_job *job, uint32_t result, s
     return args;
 }
 
-/* hybrid.cu's kernels that the segmented sort launches too. */
-BEGIN_C
-void VARIANT(launch_local_sort)(device_queue *queue, size_t blocks, const leaf_args *args, const leaf *leaves,
-                                const uint32_t *count);
-void VARIANT(launch_overflow)(device_queue *queue, const gpusort_job *job, const overflow_args *args, uint32_t depth);
-END_C
+/* Sorts the listed segments. If it `launches_first_level`, each of that level's phases has a launch, in which more
+ * blocks fit an SM than in the overflow's own kernel. */
+EXTERN_C void VARIANT(launch_long_segments)(device_queue *queue, const gpusort_job *job, const overflow_args *args,
+                                            bool launches_first_level);

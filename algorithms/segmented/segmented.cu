@@ -47,22 +47,6 @@ KERNEL(segmented_blocks, BLOCK_THREADS, LEAF_BLOCKS, segmented_args, block_segme
     sort_block_segments(shared, &args.segments, lists->leaves, count, args.segments.row_length ? 0 : TINY_KEYS);
 }
 
-KERNEL(segmented_plan, BLOCK_THREADS, KEY_BITS == 32 ? 2 : 1, overflow_args, overflow_plan_memory)
-{
-    plan_overflow(shared, &args, 0);
-}
-
-KERNEL(segmented_partition, BLOCK_THREADS, PARTITION_BLOCKS, overflow_args, partition_memory)
-{
-    if (block_index() < args.progress->levels[0].tiles)
-        partition_listed_tile(shared, &args, 0, block_index());
-}
-
-KERNEL(segmented_group, BLOCK_THREADS, 2, overflow_args, group_memory)
-{
-    group_overflow(shared, &args, 0);
-}
-
 static size_t longest_segment(const gpusort_job *job)
 {
     return job->row_length ? LESSER(job->row_length, job->count) : job->count;
@@ -142,28 +126,14 @@ static void launch_on_chip(device_queue *queue, const gpusort_job *job, segmente
     launch_segmented_blocks(queue, dependent_grid(args.lists.most_leaves, GRID_RESIDENT), args);
 }
 
-/* With a launch for each phase, more blocks fit an SM than in the overflow's own kernel. */
-static void launch_first_level(device_queue *queue, const gpusort_job *job, const overflow_args *args)
-{
-    const size_t blocks = divide_up(job->count, LEAF_KEYS / 2),
-                 parents = LESSER(job->segments, most_overflowing_buckets(job));
-    const device_grid grid = dependent_grid(parents, GRID_RESIDENT);
-    launch_segmented_plan(queue, grid, *args);
-    launch_segmented_partition(queue, dependent_grid(job->count / TILE_KEYS + parents, GRID_EXACT), *args);
-    launch_segmented_group(queue, grid, *args);
-    VARIANT(launch_local_sort)(queue, blocks, &args->leaves, args->leaf_list, &args->progress->levels[0].leaves);
-}
-
 static int sort(const gpusort_job *job, int *result)
 {
     scratch_arena arena = arena_of(job);
     const segmented_layout layout = lay_out(job, &arena);
     device_queue queue = {job->stream, 0};
     launch_on_chip(&queue, job, layout.on_chip);
-    if (has_level_launches(job))
-        launch_first_level(&queue, job, &layout.overflow);
     if (longest_segment(job) > LEAF_KEYS)
-        VARIANT(launch_overflow)(&queue, job, &layout.overflow, has_level_launches(job));
+        VARIANT(launch_long_segments)(&queue, job, &layout.overflow, has_level_launches(job));
     *result = (int)segmented_result(job);
     return queue.error;
 }
