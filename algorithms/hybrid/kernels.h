@@ -19,7 +19,7 @@ typedef struct {
     tile_work *tiles;
 } plan_root_args;
 
-KERNEL(hybrid_plan_root, BLOCK_THREADS, KEY_BITS == 32 ? 2 : 1, plan_root_args, stretch_plan_memory)
+KERNEL(hybrid_plan_root, BLOCK_THREADS, PLAN_BLOCKS, plan_root_args, stretch_plan_memory)
 {
     const bucket input = {all_keys(args.plan.order), 0, (uint32_t)load_count(args.count)};
     if (!args.roots)

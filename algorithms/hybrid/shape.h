@@ -22,9 +22,10 @@ enum {
     WARP_STRIDE = (WARP_LANES - 1) * RUN_KEYS,
     /* What the warps' thread runs cover, less what it takes to align the leaf. */
     LEAF_KEYS = TUNED(BLOCK_WARPS * WARP_STRIDE + RUN_KEYS - 4, 768),
-    BIN_VECTORS = TUNED(3, 1), /* of bins per thread; odd for the same reason */
-    PARTITION_BLOCKS = 3,      /* per SM */
-    LEAF_BLOCKS = 2,           /* per SM */
+    BIN_VECTORS = TUNED(3, 1),                            /* of bins per thread; odd for the same reason */
+    PARTITION_BLOCKS = 3,                                 /* per SM */
+    LEAF_BLOCKS = 2,                                      /* per SM */
+    PLAN_BLOCKS = KEY_BITS == 32 && NEEDS_STABLE ? 2 : 1, /* per SM, where the registers allow it */
 };
 
 static_assert(MOST_BUCKETS == 2 * BLOCK_THREADS, "a thread looks after two buckets");
