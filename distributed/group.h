@@ -26,6 +26,9 @@ typedef struct {
     key_window window; /* this rank's keys that may still lie on either side */
     uint64_t missing;  /* how many keys of all ranks' windows lie before the point; at 0 the search is over */
     size_t row;        /* of its window's positions, in this round */
+    /* Once the window is small, the host has its keys, of which the first is at `first_listed`. */
+    bool is_listed;
+    uint64_t first_listed, listed[WINDOW_DIGITS];
 } splitter;
 
 struct gpusort_mpi_group {

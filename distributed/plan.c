@@ -9,13 +9,17 @@
 #include "device/host.h"
 #include <string.h>
 
-/* Lists the windows of the open searches. Those that have found the same bytes so far share one. */
-static size_t list_windows(gpusort_mpi_group *group)
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name */
+#define FOR_OPEN_SEARCHES(search, group)                                                                \
+    for (splitter *search = (group)->splitters; search < (group)->splitters + (group)->ranks; search++) \
+        if (search->missing)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Searches that have found the same bytes so far share a window. Returns how many there are. */
+static size_t collect_windows(gpusort_mpi_group *group)
 {
     size_t count = 0;
-    for (splitter *search = group->splitters; search < group->splitters + group->ranks; search++) {
-        if (search->missing == 0)
-            continue;
+    FOR_OPEN_SEARCHES (search, group) {
         if (count == 0 || group->windows[count - 1].prefix != search->window.prefix)
             group->windows[count++] = search->window;
         search->row = count - 1;
@@ -23,16 +27,41 @@ static size_t list_windows(gpusort_mpi_group *group)
     return count;
 }
 
+static void count_listed_digits(uint64_t *positions, const splitter *search, unsigned shift)
+{
+    uint64_t counts[WINDOW_DIGITS] = {0};
+    for (uint64_t at = search->window.begin; at < search->window.end; at++)
+        counts[(search->listed[at - search->first_listed] >> shift) % WINDOW_DIGITS]++;
+    positions[0] = 0;
+    for (int digit = 1; digit < WINDOW_DIGITS; digit++)
+        positions[digit] = positions[digit - 1] + counts[digit - 1];
+}
+
+static uint64_t *positions_of(const gpusort_mpi_group *group, const splitter *search)
+{
+    return group->positions + search->row * WINDOW_DIGITS;
+}
+
+/* A round costs no launch once every window is listed or empty. */
 static void look_up_digits(gpusort_mpi_group *group, device_queue *queue, const gpusort_job *job, const void *keys,
                            size_t windows, unsigned shift)
 {
-    bool has_keys = false;
-    for (size_t i = 0; i < windows; i++)
-        has_keys |= group->windows[i].begin < group->windows[i].end;
-    if (has_keys)
+    bool needs_device = false;
+    FOR_OPEN_SEARCHES (search, group)
+        needs_device |= !search->is_listed && search->window.begin < search->window.end;
+    if (needs_device)
         kernels_for(job)->find_digits(queue, job, keys, group->windows, windows, shift, group->positions);
-    if (device_wait(queue) || !has_keys)
+    if (device_wait(queue))
         memset(group->positions, 0, windows * WINDOW_DIGITS * sizeof *group->positions);
+    FOR_OPEN_SEARCHES (search, group)
+        if (!search->is_listed && is_small_window(search->window)) {
+            search->is_listed = true;
+            search->first_listed = search->window.begin;
+            memcpy(search->listed, positions_of(group, search), sizeof search->listed);
+        }
+    FOR_OPEN_SEARCHES (search, group)
+        if (search->is_listed)
+            count_listed_digits(positions_of(group, search), search, shift);
 }
 
 /* Keeps the last digit that begins at or before the point. Positions and totals count from the windows' starts. */
@@ -52,14 +81,12 @@ static void narrow(splitter *search, const uint64_t *positions, const uint64_t *
 static void select_digit(gpusort_mpi_group *group, device_queue *queue, const gpusort_job *job, const void *keys,
                          unsigned shift)
 {
-    const size_t windows = list_windows(group);
+    const size_t windows = collect_windows(group);
     look_up_digits(group, queue, job, keys, windows, shift);
     MPI_Allreduce(group->positions, group->totals, (int)(windows * WINDOW_DIGITS), MPI_UINT64_T, MPI_SUM,
                   counted(group));
-    for (splitter *search = group->splitters; search < group->splitters + group->ranks; search++)
-        if (search->missing)
-            narrow(search, group->positions + search->row * WINDOW_DIGITS, group->totals + search->row * WINDOW_DIGITS,
-                   shift);
+    FOR_OPEN_SEARCHES (search, group)
+        narrow(search, positions_of(group, search), group->totals + search->row * WINDOW_DIGITS, shift);
 }
 
 /* Each open window now holds copies of one key. Those of lower ranks go first. */

@@ -55,7 +55,7 @@ size_t lay_out_workspace(workspace *space, const gpusort_mpi_group *group, const
     const size_t key_bytes = job->count * gpusort_key_bytes(job->type), value_bytes = job->count * carried_bytes(job);
     const bool has_second = job->keys[1] || (!job->keys[0] && !job->input_keys);
     gpusort_job *local = &space->local;
-    if (!job->keys[0] && job->input_keys)
+    if (!job->keys[0] && job->input_keys && value_bytes)
         local->keys[0] = arena_take(&arena, key_bytes);
     local->scratch = arena_take(&arena, 0);
     local->scratch_bytes = scratch_of(local, outcome);

@@ -1,8 +1,9 @@
 /* Cuts several sorted runs into tiles that can each be merged alone, by regular sampling (Shi and Schaeffer, 1992).
  *
  * The last key of every SAMPLE_STRIDE in a run is a sample. In the merged order of all samples, every m-th ends a tile.
- * Between two such cuts, a run with t samples has under t + 1 strides of keys. So a tile of w runs holds under m + w
- * strides whatever the keys, and m on average. Equal keys are ordered by run and position, so they are cut too. */
+ * Between two such cuts, a run with t samples has under t + 1 strides of keys, and the run of the last sample at most
+ * t. So a tile of w runs holds under m + w - 1 strides whatever the keys, and m on average. Equal keys are ordered by
+ * run and position, so they are cut too. */
 #pragma once
 
 #include "distributed/kernels/keys.h"
@@ -13,8 +14,12 @@ enum {
     /* Each run's piece of a tile is padded to a multiple of that. */
     TILE_KEYS = (THREADS - MERGE_WAYS) * THREAD_KEYS,
     SAMPLE_STRIDE = 125, /* three steps of a five-way search */
-    TILE_STRIDES = TILE_KEYS / SAMPLE_STRIDE,
 };
+
+static inline uint32_t samples_per_tile(uint32_t runs)
+{
+    return TILE_KEYS / SAMPLE_STRIDE - (runs - 1);
+}
 
 /* How many keys of each run lie before a tile. */
 typedef struct {

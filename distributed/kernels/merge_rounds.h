@@ -24,6 +24,7 @@ typedef struct {
     uint32_t slots[MERGE_WAYS + 1];       /* where each piece starts */
     uint32_t keys_before[MERGE_WAYS + 1]; /* each piece, without the padding */
     uint64_t sources[MERGE_WAYS];         /* where each starts in the input */
+    uint64_t last_source;
     uint64_t addends[MERGE_WAYS];
     uint64_t target; /* where the tile starts in the output */
 } tile_memory;
@@ -103,6 +104,7 @@ DEVICE uint32_t merge_keys(sort_key *merged, const sort_key *keys, uint32_t left
         merged[i] = takes_right ? of_right : of_left;
         lefts = add_if_key_less(lefts, 0 - (1U << i), of_right, of_left);
         right = add_if_key_less(right, 0 - (uint32_t)BYTES, of_right, of_left);
+        /* The left cursor is now gap - 2 - i slots before the right one. */
         const sort_key next = key_at_byte(keys, takes_right ? right : right - (gap - 2 - i) * BYTES);
         of_right = takes_right ? next : of_right;
         of_left = takes_right ? of_left : next;
@@ -158,7 +160,7 @@ DEVICE void merge_origins(uint32_t *merged, const tile_memory *memory, const mer
 DEFINE_STORE_SHARE(store_merged_keys, sort_key, sort_key)
 DEFINE_STORE_SHARE(store_merged_origins, uint16_t, uint32_t)
 
-/* Leaves the tile in rising order, with all padding behind it. Ends in a barrier. */
+/* Leaves the tile in rising order, with all padding behind it. `tracks_origins` is a constant. Ends in a barrier. */
 DEVICE void merge_pieces(tile_memory *memory, uint32_t pieces, bool tracks_origins)
 {
     const uint32_t piece = piece_of_thread(memory);
@@ -170,10 +172,7 @@ DEVICE void merge_pieces(tile_memory *memory, uint32_t pieces, bool tracks_origi
         sort_key keys[THREAD_KEYS] = {0};
         if (works) {
             left = search_merge_path(memory->keys, &share);
-            if (tracks_origins)
-                lefts = merge_keys(keys, memory->keys, left, slots_left(&share));
-            else /* a copy that spends nothing on the bits */
-                merge_keys(keys, memory->keys, left, slots_left(&share));
+            lefts = merge_keys(keys, memory->keys, left, slots_left(&share));
         }
         sync_block();
         if (works)

@@ -13,7 +13,7 @@ typedef struct {
     const tile_cut *cuts;
 } merge_args;
 
-enum { LOAD_ROWS = KEY_BITS == 32 ? 16 : 10, STORE_ROWS = KEY_BITS == 32 ? 14 : 8 };
+enum { LOAD_ROWS = KEY_BITS == 32 ? 16 : 10, FETCH_ROWS = 7 };
 
 /* Over the first MERGE_WAYS lanes. */
 DEVICE uint32_t sum_up_to_lane(uint32_t value)
@@ -34,22 +34,23 @@ DEVICE void locate_pieces(tile_memory *memory, const merge_args *args)
     const uint64_t start = args->runs.starts[run];
     const uint64_t end = LESSER(cut[1].of[run], args->runs.starts[run + 1] - start),
                    begin = LESSER(cut[0].of[run], end);
-    uint32_t size = (uint32_t)LESSER(end - begin, (uint64_t)TILE_KEYS);
-    size = sum_up_to_lane(size) <= TILE_KEYS ? size : 0;
+    const uint32_t size = (uint32_t)LESSER(end - begin, (uint64_t)TILE_KEYS);
     const uint32_t keys = sum_up_to_lane(size), threads = sum_up_to_lane((size + THREAD_KEYS - 1) / THREAD_KEYS);
+    const bool fits = !warp_ballot(lane_index() < MERGE_WAYS && keys > TILE_KEYS);
     uint64_t before_tile = begin;
     UNROLL
     for (uint32_t distance = 1; distance < MERGE_WAYS; distance *= 2)
         before_tile += shuffle_xor_64(before_tile, distance);
     if (lane_index() < MERGE_WAYS) {
-        memory->slots[run + 1] = FIRST_SLOT + threads * THREAD_KEYS;
-        memory->keys_before[run + 1] = keys;
+        memory->slots[run + 1] = FIRST_SLOT + (fits ? threads * THREAD_KEYS : 0);
+        memory->keys_before[run + 1] = fits ? keys : 0;
         memory->sources[run] = start + begin;
         memory->addends[run] = args->runs.addends[run];
     }
     if (lane_index() == 0) {
         memory->slots[0] = FIRST_SLOT;
         memory->keys_before[0] = 0;
+        memory->last_source = args->runs.starts[MERGE_WAYS] - 1;
         memory->target = start + before_tile;
     }
 }
@@ -164,37 +165,38 @@ DEVICE uint32_t first_output(const tile_memory *memory)
     return (thread_index() - (uint32_t)memory->target % WARP_LANES) % THREADS;
 }
 
-DEVICE void store_rows(void *to, uint32_t key_bytes, const sort_key *keys, uint32_t to_end)
+/* Keys of full width. `transforms` is a constant. */
+DEVICE void store_rows(sort_key *to, const tile_memory *memory, key_order order, bool transforms)
 {
+    const uint32_t first = first_output(memory);
+    const int32_t to_end = (int32_t)(tile_size(memory) - first);
+    const sort_key *from = memory->keys + FIRST_SLOT + first;
+    to = (sort_key *)opaque_pointer(to + memory->target + first);
     UNROLL
-    for (uint32_t i = 0; i < STORE_ROWS; i++)
-        if (i * THREADS < to_end)
-            store_key(to, key_bytes, i * THREADS, keys[i]);
+    for (int at = 0; at < TILE_KEYS; at += THREADS)
+        if (at < to_end)
+            to[at] = transforms ? from_radix_key(from[at], order) : from[at];
 }
 
 DEVICE void store_keys(void *to, const tile_memory *memory, const key_source *source)
 {
-    const uint32_t size = tile_size(memory);
-    NO_UNROLL
-    for (uint32_t first = first_output(memory); first < size; first += STORE_ROWS * THREADS) {
-        sort_key keys[STORE_ROWS];
-        UNROLL
-        for (uint32_t i = 0; i < STORE_ROWS; i++)
-            keys[i] = i * THREADS < size - first ? (memory->keys + FIRST_SLOT + first)[i * THREADS] : 0;
-        if (transforms_keys(source->order)) {
-            UNROLL
-            for (uint32_t i = 0; i < STORE_ROWS; i++)
-                keys[i] = from_radix_key(keys[i], source->order);
-        }
-        void *row = opaque_pointer((char *)to + (memory->target + first) * source->key_bytes);
-        WITH_KEY_BYTES (bytes, *source)
-            store_rows(row, bytes, keys, size - first);
+    if (KEY_BITS == 32 && source->key_bytes < sizeof(sort_key)) {
+        to = opaque_pointer((char *)to + memory->target * source->key_bytes);
+        NO_UNROLL
+        for (uint32_t at = first_output(memory); at < tile_size(memory); at += THREADS)
+            store_key(to, source->key_bytes, at, from_radix_key(memory->keys[FIRST_SLOT + at], source->order));
+    } else if (transforms_keys(source->order)) {
+        store_rows((sort_key *)to, memory, source->order, true);
+    } else {
+        store_rows((sort_key *)to, memory, source->order, false);
     }
 }
 
+/* Unsorted runs can bring padding to the front, whose origin may lie behind the input. */
 DEVICE uint64_t source_of_origin(const tile_memory *memory, uint32_t origin)
 {
-    return memory->sources[origin >> PIECE_SHIFT] + origin % (1U << PIECE_SHIFT);
+    const uint64_t source = memory->sources[origin >> PIECE_SHIFT] + origin % (1U << PIECE_SHIFT);
+    return LESSER(source, memory->last_source);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the second argument is a type */
@@ -204,16 +206,16 @@ DEVICE uint64_t source_of_origin(const tile_memory *memory, uint32_t origin)
         type *output = (type *)opaque_pointer((type *)to + memory->target);                                  \
         const uint32_t size = tile_size(memory);                                                             \
         NO_UNROLL                                                                                            \
-        for (uint32_t first = first_output(memory); first < size; first += STORE_ROWS * THREADS) {           \
-            type items[STORE_ROWS];                                                                          \
+        for (uint32_t first = first_output(memory); first < size; first += FETCH_ROWS * THREADS) {           \
+            type items[FETCH_ROWS];                                                                          \
             UNROLL                                                                                           \
-            for (uint32_t i = 0; i < STORE_ROWS; i++) {                                                      \
+            for (uint32_t i = 0; i < FETCH_ROWS; i++) {                                                      \
                 const uint32_t origin = memory->origins[FIRST_SLOT + LESSER(first + i * THREADS, size - 1)]; \
                 items[i] = ((const type *)from)[source_of_origin(memory, origin)] +                          \
                            (type)memory->addends[origin >> PIECE_SHIFT];                                     \
             }                                                                                                \
             UNROLL                                                                                           \
-            for (uint32_t i = 0; i < STORE_ROWS; i++)                                                        \
+            for (uint32_t i = 0; i < FETCH_ROWS; i++)                                                        \
                 if (first + i * THREADS < size)                                                              \
                     output[first + i * THREADS] = items[i];                                                  \
         }                                                                                                    \
@@ -246,7 +248,10 @@ KERNEL(merge_tiles, THREADS, 4, merge_args, tile_memory)
         locate_pieces(shared, &args);
     sync_block();
     const bool lost_bits = sync_block_any(load_pieces(shared, &args.source));
-    merge_pieces(shared, args.runs.count, lost_bits || args.value_bytes);
+    if (lost_bits || args.value_bytes)
+        merge_pieces(shared, args.runs.count, true);
+    else
+        merge_pieces(shared, args.runs.count, false);
 
     if (lost_bits)
         fetch_items(args.to.keys, args.source.keys, shared, args.source.key_bytes);

@@ -2,16 +2,24 @@
 #include "distributed/kernels/merge_tile.h"
 #include "distributed/kernels/search.h"
 
+#include <string.h>
+
 static void find_digits(device_queue *queue, const gpusort_job *job, const void *keys, const key_window *windows,
                         size_t window_count, unsigned shift, uint64_t *positions)
 {
-    const digit_args args = {source_of(job, keys), windows, positions, shift};
-    launch_find_digit_starts(queue, grid_of(window_count * WINDOW_DIGITS / WARPS, GRID_EXACT), args);
+    for (size_t first = 0; first < window_count; first += LAUNCH_WINDOWS) {
+        const size_t count = LESSER(window_count - first, (size_t)LAUNCH_WINDOWS);
+        digit_args args = {source_of(job, keys), positions + first * WINDOW_DIGITS, shift, {{0, 0, 0}}};
+        memcpy(args.windows, windows + first, count * sizeof *windows);
+        /* The search for the top byte directly follows the local sort. */
+        const device_grid grid = {count * WINDOW_DIGITS / WARPS, GRID_EXACT, shift == 64 - 8};
+        launch_find_digit_starts(queue, grid, args);
+    }
 }
 
 static void lay_out(cut_args *args, scratch_arena *arena, size_t count)
 {
-    const size_t samples = count / SAMPLE_STRIDE, cuts = samples / (TILE_STRIDES - MERGE_WAYS) + 2;
+    const size_t samples = count / SAMPLE_STRIDE, cuts = samples / samples_per_tile(MERGE_WAYS) + 2;
     args->cuts = ARENA_ARRAY(arena, tile_cut, cuts);
     args->pivots = ARENA_ARRAY(arena, pivot, cuts);
     args->samples = ARENA_ARRAY(arena, sort_key, samples);
@@ -29,7 +37,7 @@ static void merge(device_queue *queue, const gpusort_job *job, run_arrays to, ru
                   void *scratch)
 {
     cut_args cutting = {
-        source_of(job, from.keys), {runs->starts[0]}, {0}, TILE_STRIDES - runs->count, 0, NULL, NULL, NULL};
+        source_of(job, from.keys), {runs->starts[0]}, {0}, samples_per_tile(runs->count), 0, NULL, NULL, NULL};
     merge_args merging = {cutting.source, from.values, to, carried_bytes(job), *runs, NULL};
     for (unsigned run = 1; run <= MERGE_WAYS; run++) {
         cutting.starts[run] = merging.runs.starts[run] = runs->starts[LESSER(run, runs->count)];

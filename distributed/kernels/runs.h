@@ -24,6 +24,12 @@ typedef struct {
     uint64_t begin, end;
 } key_window;
 
+/* The keys of such a window take no more room than the positions of its digits. */
+HOST_DEVICE bool is_small_window(key_window window)
+{
+    return window.end - window.begin <= WINDOW_DIGITS;
+}
+
 /* Sorted runs that lie side by side. */
 typedef struct {
     uint64_t starts[MERGE_WAYS + 1];
@@ -33,7 +39,8 @@ typedef struct {
 
 /* Each reads only the order and the widths from its job. */
 typedef struct {
-    /* For each window, and each value of the byte at `shift` in its prefix: how many of its keys have a lower one. */
+    /* For each window, and each value of the byte at `shift` in its prefix: how many of its keys have a lower one.
+     * A small window gets its keys instead, in the form of a prefix, so that the host can go on alone. */
     void (*find_digits)(device_queue *queue, const gpusort_job *job, const void *keys, const key_window *windows,
                         size_t window_count, unsigned shift, uint64_t *positions);
     size_t (*merge_scratch_bytes)(size_t count);

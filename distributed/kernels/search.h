@@ -16,26 +16,31 @@ DEVICE uint64_t warp_lower_bound(const key_source *source, uint64_t begin, uint6
     return low - begin;
 }
 
+/* The windows come as arguments, which spares the kernel a read of host memory. Those may take 4 KiB. */
+enum { LAUNCH_WINDOWS = 128 };
+
 typedef struct {
     key_source source;
-    const key_window *windows;
     uint64_t *positions;
     uint32_t shift;
+    key_window windows[LAUNCH_WINDOWS];
 } digit_args;
 
 typedef struct {
-    key_window window;
     uint64_t positions[WARPS];
 } digit_memory;
 
-/* A warp for each digit. The windows and positions are in host memory, so a block reads and writes them only once. */
+/* A warp for each digit. The positions go to host memory, so a block writes its own at once. */
 KERNEL(find_digit_starts, THREADS, 1, digit_args, digit_memory)
 {
-    const size_t first = (size_t)block_index() * WARPS;
-    if (thread_index() == 0)
-        shared->window = args.windows[first / WINDOW_DIGITS];
-    sync_block();
-    const key_window window = shared->window;
+    const uint32_t first = block_index() * WARPS;
+    const key_window window = args.windows[first / WINDOW_DIGITS];
+    if (is_small_window(window)) {
+        const uint64_t at = window.begin + first % WINDOW_DIGITS + thread_index();
+        if (thread_index() < WARPS && at < window.end)
+            args.positions[first + thread_index()] = (uint64_t)compared_key_at(&args.source, at) << (64 - KEY_BITS);
+        return;
+    }
     const uint64_t digit = first % WINDOW_DIGITS + warp_index();
     const sort_key bound = (sort_key)((window.prefix | digit << args.shift) >> (64 - KEY_BITS));
     const uint64_t position = digit ? warp_lower_bound(&args.source, window.begin, window.end, bound) : 0;

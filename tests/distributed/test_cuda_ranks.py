@@ -19,7 +19,7 @@ def test_the_example_sorts_through_the_shared_library():
 
 
 def test_cuda_bench_compares_with_cub_as_the_local_sort(tmp_path):
-    cases = ["--n", 200003, "--type", "f32", "--values", "u32", "--dist", "special", "--samples", 1, "--warmup", 0]
+    cases = ["--n", 200003, "--no-passes", "--values", "u32", "--dist", "special", "--samples", 1, "--warmup", 0]
     on_ranks(8, "bench", *cases, "--out", tmp_path, program=on_cuda("sortbench-mpi"))
     summary = read_table(tmp_path, "summary")
     assert list(summary["algorithm"]) == ["auto", "cub"]
@@ -28,7 +28,8 @@ def test_cuda_bench_compares_with_cub_as_the_local_sort(tmp_path):
 
 @needs_nccl
 def test_random_jobs_go_by_nccl_and_through_pinned_buffers():
-    output = on_ranks(3, 8, 60000, 3, program=with_mock("sortbench-mpi-tests")).stdout
+    """The local sort is one of few kernels, which a simulator loads quickly."""
+    output = on_ranks(3, 8, 60000, 3, "onesweep", program=with_mock("sortbench-mpi-tests")).stdout
     assert "passed on 3 ranks with engine 1" in output
     assert "passed on 3 ranks with engine 3" in output
 

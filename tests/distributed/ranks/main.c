@@ -1,4 +1,4 @@
-/* mpirun -n RANKS sortbench-mpi-tests JOBS MOST_KEYS SEED
+/* mpirun -n RANKS sortbench-mpi-tests JOBS MOST_KEYS SEED ALGORITHM
  *
  * Sorts that many random jobs on the first 1, 2, ... RANKS ranks with each engine that works here, and tries faults. */
 #include "tests/distributed/ranks/trial.h"
@@ -13,7 +13,8 @@ static void test_group(MPI_Comm comm, gpusort_mpi_engine engine, char **words)
     const gpusort_status status = gpusort_mpi_open(comm, engine, &group);
     expect(status == GPUSORT_OK, gpusort_mpi_error(), __FILE__, __LINE__);
     uint64_t state = strtoull(words[3], NULL, 10) * 1000 + (uint64_t)group->ranks * 10 + engine;
-    sort_random_jobs(group, &state, (unsigned)strtoul(words[1], NULL, 10), strtoull(words[2], NULL, 10));
+    sort_random_jobs(group, gpusort_find(words[4]), &state, (unsigned)strtoul(words[1], NULL, 10),
+                     strtoull(words[2], NULL, 10));
     if (group->ranks == 3 && engine == GPUSORT_MPI_AUTO) {
         refuse_bad_jobs(group);
         survive_bad_local_sorts(group);
@@ -30,7 +31,7 @@ int main(int argc, char **argv)
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    EXPECT(argc == 4 && ranks <= MOST_RANKS);
+    EXPECT(argc == 5 && ranks <= MOST_RANKS);
     device_choose(rank);
     /* From the most, so that a rank that is done has left. */
     for (int used = ranks; used > rank; used--) {

@@ -68,11 +68,12 @@ static void draw_keys(trial *self, uint64_t *state)
 }
 
 /* Small limits stand in for counts past 2^31 and for many ranks. */
-void sort_random_jobs(gpusort_mpi_group *group, uint64_t *state, unsigned jobs, size_t most_keys)
+void sort_random_jobs(gpusort_mpi_group *group, const gpusort_algorithm *algorithm, uint64_t *state, unsigned jobs,
+                      size_t most_keys)
 {
     const gpusort_mpi_group usual = *group;
     for (unsigned i = 0; i < jobs; i++) {
-        trial drawn = {0};
+        trial drawn = {.kind.algorithm = algorithm};
         draw_kind(&drawn, state);
         draw_slices(&drawn, state, group->ranks, drawn.kind.value_bytes > 16 ? most_keys / 10 : most_keys);
         draw_keys(&drawn, state);

@@ -31,7 +31,8 @@ extern struct mpi_traffic {
 } traffic;
 
 /* The tests. */
-void sort_random_jobs(gpusort_mpi_group *group, uint64_t *state, unsigned jobs, size_t most_keys);
+void sort_random_jobs(gpusort_mpi_group *group, const gpusort_algorithm *algorithm, uint64_t *state, unsigned jobs,
+                      size_t most_keys);
 void refuse_bad_jobs(gpusort_mpi_group *group);
 void survive_bad_local_sorts(gpusort_mpi_group *group);
 void budget_memory_and_indices(gpusort_mpi_group *group);

@@ -1,4 +1,4 @@
-/* The multiway merge on its own, where the sanitizers see it. ranks/ tests it as part of the sort. */
+/* The kernels on sorted runs, on their own, where the sanitizers see them. ranks/ tests them as part of the sort. */
 #include "distributed/kernels/runs.h"
 #include "prng/taus.h"
 #include "tests/oracle.h"
@@ -96,7 +96,29 @@ Test(merge, the_fullest_tile_fits)
 
 Test(merge, unsorted_runs_cause_no_access_out_of_bounds)
 {
-    static const size_t lengths[MERGE_WAYS] = {9000, 5, 9000, 700, 12000};
-    merge_case done = merge_runs((gpusort_job){.value_bytes = 4}, (distribution){DIST_UNIFORM, 0}, lengths, true);
-    release(&done);
+    for (size_t i = 0; i < 6; i++) {
+        const size_t lengths[MERGE_WAYS] = {9000 >> i, 5, 9000, 700, 12000 >> 2 * i};
+        merge_case done = merge_runs((gpusort_job){.value_bytes = 4}, (distribution){DIST_UNIFORM, 0}, lengths, true);
+        release(&done);
+    }
+}
+
+/* So many windows take several launches. */
+Test(search, every_window_gets_its_digits)
+{
+    enum { WINDOWS = 130, WINDOW_KEYS = 300 };
+    static uint16_t keys[WINDOWS * WINDOW_KEYS];
+    static uint64_t positions[WINDOWS][WINDOW_DIGITS];
+    key_window windows[WINDOWS];
+    for (size_t i = 0; i < LENGTH_OF(keys); i++)
+        keys[i] = (uint16_t)(i / WINDOW_KEYS * 256 + i % WINDOW_KEYS / 3);
+    for (uint64_t i = 0; i < WINDOWS; i++)
+        windows[i] = (key_window){i << 56, i * WINDOW_KEYS, (i + 1) * WINDOW_KEYS};
+    const gpusort_job job = {.type = GPUSORT_U16};
+    kernels_for(&job)->find_digits(&(device_queue){0}, &job, keys, windows, WINDOWS, 48, positions[0]);
+    size_t wrong = 0;
+    for (size_t i = 0; i < WINDOWS; i++)
+        for (size_t digit = 0; digit < WINDOW_DIGITS; digit++)
+            wrong += positions[i][digit] != LESSER(3 * digit, WINDOW_KEYS);
+    cr_expect_eq(wrong, 0);
 }
