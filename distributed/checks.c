@@ -58,20 +58,21 @@ void check_rank_memory(const gpusort_job *job, const workspace *space, size_t sc
 bool compare_jobs(gpusort_mpi_group *group, const gpusort_job *job, verdict *outcome)
 {
     const job_outline own = {job->count,
+                             can_shorten_indices(group, job),
                              job->type,
                              job->descending != 0,
                              job_ties_nans(job) ? job->nans : GPUSORT_NANS_SIGN,
                              job->skip_low_bits,
                              job->skip_high_bits,
                              job->value_bytes,
-                             job->index_bytes,
-                             0};
+                             job->index_bytes};
     MPI_Allgather(&own, sizeof own, MPI_BYTE, group->outlines, sizeof own, MPI_BYTE, counted(group));
     group->input_starts[0] = 0;
     for (int r = 0; r < group->ranks; r++) {
         job_outline other = group->outlines[r];
         group->input_starts[r + 1] = group->input_starts[r] + other.count;
         other.count = group->outlines[0].count;
+        other.can_shorten = group->outlines[0].can_shorten;
         if (memcmp(&other, &group->outlines[0], sizeof other) != 0)
             fail(outcome, GPUSORT_BAD_ARGUMENT,
                  "rank %d: the type, order, bit range or width of values or indices is not that of rank 0", r);

@@ -38,6 +38,7 @@ static int deliver(device_queue *queue, const gpusort_job *job, run_arrays sorte
 
 static void sort_own_items(const gpusort_mpi_group *group, device_queue *queue, workspace *space, verdict *outcome)
 {
+    shorten_indices(space, group);
     const gpusort_job *job = &space->local;
     if (run_local_sort(job, queue, outcome)) {
         swap_arrays(space);
@@ -63,7 +64,7 @@ static int sort_across_ranks(gpusort_mpi_group *group, const gpusort_job *job, w
         return 0;
 
     begin_phase(group, "exchange");
-    exchange_runs(group, &queue, job, space->spare, space->here);
+    exchange_runs(group, &queue, &space->local, space->spare, space->here);
     swap_arrays(space);
 
     begin_phase(group, "merge");

@@ -15,10 +15,11 @@ enum {
     MOST_MERGED_RANKS = MERGE_WAYS * MERGE_WAYS,
 };
 
-/* What a rank tells the others of its job. All but the count must agree. */
+/* What a rank tells the others of its job. The last fields must agree. */
 typedef struct {
     uint64_t count;
-    uint32_t type, descending, nans, skip_low_bits, skip_high_bits, value_bytes, index_bytes, unused;
+    uint32_t can_shorten; /* its indices */
+    uint32_t type, descending, nans, skip_low_bits, skip_high_bits, value_bytes, index_bytes;
 } job_outline;
 
 /* The search for the point in the sorted order where a rank's output starts. */

@@ -44,6 +44,28 @@ static size_t scratch_of(const gpusort_job *job, verdict *outcome)
     return bytes;
 }
 
+static gpusort_job with_short_indices(gpusort_job job)
+{
+    job.index_bytes = sizeof(uint32_t);
+    return job;
+}
+
+bool can_shorten_indices(const gpusort_mpi_group *group, const gpusort_job *job)
+{
+    const gpusort_job shortened = with_short_indices(*job);
+    size_t bytes;
+    return job->index_bytes == sizeof(uint64_t) && always_merges(group) &&
+           gpusort_scratch_bytes(&shortened, &bytes) == GPUSORT_OK;
+}
+
+void shorten_indices(workspace *space, const gpusort_mpi_group *group)
+{
+    for (int r = 0; r < group->ranks; r++)
+        if (!group->outlines[r].can_shorten)
+            return;
+    space->local = with_short_indices(space->local);
+}
+
 size_t lay_out_workspace(workspace *space, const gpusort_mpi_group *group, const gpusort_job *job, verdict *outcome)
 {
     *space = (workspace){.local = *job};
@@ -59,6 +81,11 @@ size_t lay_out_workspace(workspace *space, const gpusort_mpi_group *group, const
         local->keys[0] = arena_take(&arena, key_bytes);
     local->scratch = arena_take(&arena, 0);
     local->scratch_bytes = scratch_of(local, outcome);
+    if (can_shorten_indices(group, job)) {
+        const gpusort_job shortened = with_short_indices(*local);
+        const size_t bytes = scratch_of(&shortened, outcome);
+        local->scratch_bytes = GREATER(local->scratch_bytes, bytes);
+    }
     const size_t local_end = arena.used + local->scratch_bytes;
 
     space->here = (run_arrays){local->keys[0], job->index_bytes ? job->indices : job->values[0]};

@@ -4,7 +4,7 @@
 #include "distributed/group.h"
 
 typedef struct {
-    gpusort_job local;      /* the first sort */
+    gpusort_job local;      /* the first sort, whose widths the items keep until the merge */
     run_arrays here, spare; /* once that is done: the items, and as much room again */
     void *scratch;          /* for the later phases, beside any spare arrays that the job lacks */
     size_t scratch_bytes;
@@ -12,6 +12,11 @@ typedef struct {
 
 /* Cuts the job's scratch, which may be NULL, and returns how much it needs. `here` has the first buffers. */
 size_t lay_out_workspace(workspace *space, const gpusort_mpi_group *group, const gpusort_job *job, verdict *outcome);
+
+/* Until the merge, indices count within their rank, so 4 bytes may hold them where the job's have 8. */
+bool can_shorten_indices(const gpusort_mpi_group *group, const gpusort_job *job);
+/* Does so if every rank can. */
+void shorten_indices(workspace *space, const gpusort_mpi_group *group);
 
 /* Sorts the items that are `here` afresh, into either pair of arrays. */
 gpusort_job second_sort(const gpusort_job *job, const workspace *space);

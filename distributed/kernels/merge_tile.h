@@ -199,8 +199,8 @@ DEVICE uint64_t source_of_origin(const tile_memory *memory, uint32_t origin)
     return LESSER(source, memory->last_source);
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the second argument is a type */
-#define DEFINE_FETCH(name, type)                                                                             \
+/* NOLINTBEGIN(bugprone-macro-parentheses): the last arguments are types */
+#define DEFINE_FETCH(name, type, input_type)                                                                 \
     DEVICE void name(void *to, const void *from, const tile_memory *memory)                                  \
     {                                                                                                        \
         type *output = (type *)opaque_pointer((type *)to + memory->target);                                  \
@@ -211,7 +211,7 @@ DEVICE uint64_t source_of_origin(const tile_memory *memory, uint32_t origin)
             UNROLL                                                                                           \
             for (uint32_t i = 0; i < FETCH_ROWS; i++) {                                                      \
                 const uint32_t origin = memory->origins[FIRST_SLOT + LESSER(first + i * THREADS, size - 1)]; \
-                items[i] = ((const type *)from)[source_of_origin(memory, origin)] +                          \
+                items[i] = ((const input_type *)from)[source_of_origin(memory, origin)] +                    \
                            (type)memory->addends[origin >> PIECE_SHIFT];                                     \
             }                                                                                                \
             UNROLL                                                                                           \
@@ -221,8 +221,9 @@ DEVICE uint64_t source_of_origin(const tile_memory *memory, uint32_t origin)
         }                                                                                                    \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
-DEFINE_FETCH(fetch_values_32, uint32_t)
-DEFINE_FETCH(fetch_values_64, uint64_t)
+DEFINE_FETCH(fetch_values_32, uint32_t, uint32_t)
+DEFINE_FETCH(fetch_values_64, uint64_t, uint64_t)
+DEFINE_FETCH(fetch_and_widen, uint64_t, uint32_t)
 
 /* Items of any width, by words if they are made of those, and else by bytes. */
 DEVICE void fetch_items(void *to, const void *from, const tile_memory *memory, uint32_t item_bytes)
@@ -259,6 +260,8 @@ KERNEL(merge_tiles, THREADS, 4, merge_args, tile_memory)
         store_keys(args.to.keys, shared, &args.source);
     if (args.value_bytes == 4)
         fetch_values_32(args.to.values, args.values, shared);
+    else if (args.runs.value_bytes == 4)
+        fetch_and_widen(args.to.values, args.values, shared);
     else if (args.value_bytes == 8)
         fetch_values_64(args.to.values, args.values, shared);
     else if (args.value_bytes)

@@ -35,6 +35,7 @@ typedef struct {
     uint64_t starts[MERGE_WAYS + 1];
     uint64_t addends[MERGE_WAYS]; /* for the indices of each */
     unsigned count;
+    unsigned value_bytes; /* the job's, or 4 for indices that the merge widens to its 8 */
 } run_group;
 
 /* Each reads only the order and the widths from its job. */

@@ -60,7 +60,7 @@ def figure(rows: pd.DataFrame, layout: Layout) -> Figure:
     keys = [*legend_keys(rows, []), Line2D([], [], label="ideal", **IDEAL)]
     down, across = (len(panels), 1) if layout.narrow else (1, len(panels))
     made = new_figure(rows, layout, 0.85 * chart_inches(layout) * down + legend_inches(keys, layout, below=True))
-    all_axes = made.subplots(down, across, squeeze=False).ravel()
+    all_axes = made.subplots(down, across, sharey=True, squeeze=False).ravel()
     for axes, panel in zip(all_axes, panels, strict=True):
         draw_panel(axes, panel, replace(layout, log=True))
     add_legend(all_axes[0], keys, layout, below=True)

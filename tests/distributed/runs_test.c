@@ -16,7 +16,7 @@ typedef struct {
 /* Each run is sorted on the host unless `unsorted`, and value i is i. */
 static merge_case merge_runs(gpusort_job job, distribution dist, const size_t lengths[MERGE_WAYS], bool unsorted)
 {
-    merge_case made = {.job = job};
+    merge_case made = {.job = job, .runs.value_bytes = job.value_bytes};
     for (unsigned run = 0; run < MERGE_WAYS && lengths[run]; run++)
         made.runs.starts[++made.runs.count] = made.job.count += lengths[run];
     const size_t count = made.job.count, key_bytes = gpusort_key_bytes(job.type);

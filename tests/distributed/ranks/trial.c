@@ -153,7 +153,8 @@ static void expect_traffic(const trial *self, const gpusort_mpi_group *group, co
     for (size_t i = first; i < end; i++)
         leaving -= order[i] >= first && order[i] < end;
     const gpusort_mpi_report *report = gpusort_mpi_last_sort(group);
-    EXPECT(report->bytes_sent == leaving * (width_of(self, KEYS) + carried_bytes(&self->kind)));
+    const size_t carried = self->kind.index_bytes && always_merges(group) ? 4 : carried_bytes(&self->kind);
+    EXPECT(report->bytes_sent == leaving * (width_of(self, KEYS) + carried));
     EXPECT(traffic.bytes_sent == report->bytes_sent || report->engine == GPUSORT_MPI_NCCL);
     EXPECT(traffic.largest_message <= group->message_bytes);
     EXPECT(traffic.collectives == report->collectives);
