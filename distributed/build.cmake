@@ -32,6 +32,7 @@ endfunction()
 function(add_rank_programs name objects)
   add_executable(${name} ${rank_program_sources} ${objects})
   target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # an MPI often lies in a folder of its own
   install(TARGETS ${name} OPTIONAL)
   if(SORTBENCH_TESTS)
     add_executable(${name}-tests ${rank_test_sources} ${root}/tests/oracle.c ${objects})
