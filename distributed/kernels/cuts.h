@@ -1,4 +1,4 @@
-/* Cuts several sorted runs into tiles that can each be merged alone, by regular sampling (Shi and Schaeffer, 1992).
+/* Cuts several sorted runs into tiles that can each be merged alone, by regular sampling.
  *
  * The last key of every SAMPLE_STRIDE in a run is a sample. In the merged order of all samples, every m-th ends a tile.
  * Between two such cuts, a run with t samples has under t + 1 strides of keys, and the run of the last sample at most
