@@ -7,33 +7,20 @@ static unsigned compared_bits(const gpusort_job *job)
     return job_end_bit(job) - job->skip_low_bits;
 }
 
-/* As the sorts hold it on chip. */
-static size_t item_bytes(const gpusort_job *job)
-{
-    return GREATER(job_key_bits(job) / 8, 4) + (job_numbers_keys(job) ? 4 : job->value_bytes);
-}
-
-static size_t most_keys_for_one_block(const gpusort_job *job)
-{
-    return ONE_BLOCK_BYTES / GREATER(item_bytes(job), 8);
-}
-
 static const sort_variant *variant_for_few_bits(const gpusort_job *job)
 {
     if (job->count <= SMALL_BLOCK_KEYS)
         return block_variant(job);
     if (job->count <= hybrid_leaf_keys(job))
         return hybrid_variant(job);
-    if (job_has_narrow_keys(job) && !job_needs_stable(job))
-        return &counting_32_keys;
-    return job->count <= most_keys_for_one_block(job) ? block_variant(job) : onesweep_variant(job);
+    return job_has_narrow_keys(job) && !job_needs_stable(job) ? &counting_32_keys : onesweep_variant(job);
 }
 
 static const sort_variant *variant_for_array(const gpusort_job *job)
 {
-    if (compared_bits(job) <= (job->count <= FEW_KEYS_UP_TO ? LSD_BITS_FOR_FEW_KEYS : LSD_BITS_FOR_MANY_KEYS))
+    if (compared_bits(job) <= LSD_BITS)
         return variant_for_few_bits(job);
-    const bool is_32_bit_pair = job_key_bits(job) == 32 && item_bytes(job) == 8;
+    const bool is_32_bit_pair = job_key_bits(job) == 32 && (job->value_bytes == 4 || job_numbers_keys(job));
     return is_32_bit_pair && job->count > LSD_PAIRS_ABOVE && job->count <= LSD_PAIRS_UP_TO ? onesweep_variant(job)
                                                                                            : hybrid_variant(job);
 }
@@ -42,7 +29,7 @@ static const sort_variant *variant_for_array(const gpusort_job *job)
 static size_t most_keys_for_few_rows(const gpusort_job *job)
 {
     const size_t length = job->row_length;
-    if (compared_bits(job) > LSD_BITS_FOR_FEW_KEYS || length <= LSD_ROWS_ABOVE || length > LONGEST_BATCHED_ROW)
+    if (compared_bits(job) > LSD_ROW_BITS || length <= LSD_ROWS_ABOVE || length > LONGEST_BATCHED_ROW)
         return 0;
     if (length <= hybrid_leaf_keys(job))
         return job_needs_stable(job) && length <= LSD_LEAF_ROWS_UP_TO ? length : 0;
@@ -61,9 +48,7 @@ const sort_variant *auto_variant(const gpusort_job *job)
 static threshold_list switches_of(const gpusort_job *job)
 {
     const threshold_list of_rows = {{UINT32_MAX, most_keys_for_few_rows(job)}, 2};
-    const threshold_list of_arrays = {{SMALL_BLOCK_KEYS, hybrid_leaf_keys(job), most_keys_for_one_block(job),
-                                       LSD_PAIRS_ABOVE, FEW_KEYS_UP_TO, LSD_PAIRS_UP_TO},
-                                      6};
+    const threshold_list of_arrays = {{SMALL_BLOCK_KEYS, hybrid_leaf_keys(job), LSD_PAIRS_ABOVE, LSD_PAIRS_UP_TO}, 4};
     return job_has_segments(job) ? of_rows : of_arrays;
 }
 

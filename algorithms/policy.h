@@ -8,22 +8,19 @@
 
 /* auto */
 enum {
-    /* An LSD sort takes a pass per 8 bits of a bit range. Modelled: two passes cost less than hybrid does, and so do
-     * three from the count at which hybrid needs two levels. */
-    LSD_BITS_FOR_FEW_KEYS = 16,
-    LSD_BITS_FOR_MANY_KEYS = 24,
-    FEW_KEYS_UP_TO = 1 << 20,
-    /* Modelled: one block gets through a tile or two sooner than onesweep gets through its launches. An item counts
-     * as at least 8 bytes. */
-    ONE_BLOCK_BYTES = 80 * 1024,
-    /* Modelled: up to here one block's two passes take no longer than hybrid's single launch, and beyond they do. */
+    /* An LSD sort takes a pass per 8 bits. Modelled: three passes of onesweep cost no more than hybrid's partitioning,
+     * at any count. */
+    LSD_BITS = 24,
+    /* Modelled: up to here such passes in one block take no longer than hybrid's single launch. */
     SMALL_BLOCK_KEYS = 1024,
     /* Modelled on the workloads of 32-bit keys with 32-bit values: between these counts all fits in L2, and onesweep
      * is 5 to 15% quicker than hybrid's mean and a fifth quicker than its worst. Below, its lead is less than the waits
      * in its look-back, which the model leaves out. */
     LSD_PAIRS_ABOVE = 700000,
     LSD_PAIRS_UP_TO = 2200000,
-    /* Rows of few bits. Modelled: on chip, LSD passes are 12 to 30% quicker than the local sort between these lengths,
+    /* Rows of two passes at the most may get a block each. */
+    LSD_ROW_BITS = 16,
+    /* Modelled: on chip, LSD passes are 12 to 30% quicker than the local sort between these lengths,
      * if ties must keep their order. */
     LSD_ROWS_ABOVE = 1024,
     LSD_LEAF_ROWS_UP_TO = 3072,
