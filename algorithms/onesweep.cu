@@ -98,7 +98,7 @@ DEVICE void digit_binning(binning_memory *memory, const onesweep_args *args, uin
                   &memory->bin_starts[own_digit(0) % DIGITS]);
 
         /* Scatter. Neighbouring threads write neighbouring keys of a run, so the writes coalesce. */
-        pass.to = in_global_memory(memory->to); /* likewise */
+        pass.to = in_global_memory(memory->to); /* it too has waited in shared memory, to spare registers */
         write_runs(&memory->scatter, &pass, span_of_tile(tile, args->tile_keys, memory->count));
     }
 }

@@ -48,13 +48,16 @@ const sort_variant *hybrid_or_segmented_variant(const gpusort_job *job)
 }
 
 #define DECLARE_SIZE(name, suffix, ...) extern const size_t name##_##suffix;
-#define SIZE_IF_CHOSEN(name, suffix, ...) chosen == &hybrid_##suffix ? name##_##suffix:
+#define RETURN_IF_CHOSEN(name, suffix, ...) \
+    if (chosen == &hybrid_##suffix)         \
+        return name##_##suffix;
 EACH_VARIANT(DECLARE_SIZE, hybrid_leaf_keys)
 
 size_t hybrid_leaf_keys(const gpusort_job *job)
 {
     const sort_variant *chosen = hybrid_variant(job);
-    return EACH_VARIANT(SIZE_IF_CHOSEN, hybrid_leaf_keys) 0;
+    EACH_VARIANT(RETURN_IF_CHOSEN, hybrid_leaf_keys)
+    return 0;
 }
 
 DEFINE_METHODS(hybrid_or_segmented, hybrid_or_segmented_variant(job))

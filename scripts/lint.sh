@@ -44,4 +44,5 @@ tidy() {
         { grep -v 'warnings\? generated' || true; }
 }
 tidy '\.cu?$' $(variant_flags 32_keys)
+skipped+='|^algorithms/counting/' # it names its own variant
 tidy '^(algorithms|distributed)/.*\.cu$' $(variant_flags 64_v32)

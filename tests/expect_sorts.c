@@ -25,7 +25,7 @@ static char value_byte(uint64_t position, size_t byte)
 static bool value_is(const gpusort_job *job, const char *values, size_t at, uint64_t position)
 {
     for (size_t byte = 0; byte < job->value_bytes; byte++)
-        if (values[at * job->value_bytes + byte] != value_byte(position, byte))
+        if (!values || values[at * job->value_bytes + byte] != value_byte(position, byte))
             return false;
     return true;
 }
@@ -63,6 +63,8 @@ static bool release(const job_memory *memory)
 static void fill_input(const gpusort_job *job, const job_memory *memory, const uint64_t *keys)
 {
     const size_t key_bytes = gpusort_key_bytes(job->type), input = job->input_keys ? KEPT : 0;
+    if (!memory->keys[input].items || (job->value_bytes && !memory->values[input].items))
+        abort(); /* a plan that drops the keys must keep the input */
     for (size_t i = 0; i < job->count; i++) {
         memcpy(memory->keys[input].items + i * key_bytes, &keys[i], key_bytes);
         for (size_t byte = 0; byte < job->value_bytes; byte++)

@@ -22,7 +22,7 @@ typedef struct {
 
 HOST_DEVICE uint32_t bin_count(const bin_table *table)
 {
-    return 1U << 8 * table->key_bytes;
+    return table->key_bytes == 1 ? 1U << 8 : 1U << 16;
 }
 
 DEVICE uint32_t bits_below_bin(const bin_table *table)

@@ -50,21 +50,22 @@ DEVICE int items_left(uint32_t size)
     return LESSER((int)size - (int)first_slot(rows_for(size)), rows_for(size) * WARP_LANES);
 }
 
-/* Sets `into[i]` to `item` for each i that is not padding, and else to `padding`. A full tile tests no
- * bounds. */
+/* Sets `into[i]` to `item` for each i that is not padding, and else to `padding`. A full tile tests no bounds. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the third argument is a name */
 #define FILL_ITEMS(into, size, i, item, padding)                        \
     do {                                                                \
         const int left = items_left(size);                              \
         if ((size) == TILE_KEYS) {                                      \
             UNROLL                                                      \
-            for (int i = 0; (i) < TILE_ITEMS; (i)++)                    \
+            for (int i = 0; i < TILE_ITEMS; i++)                        \
                 (into)[i] = (item);                                     \
         } else {                                                        \
             UNROLL                                                      \
-            for (int i = 0; (i) < TILE_ITEMS; (i)++)                    \
-                (into)[i] = (i)*WARP_LANES < left ? (item) : (padding); \
+            for (int i = 0; i < TILE_ITEMS; i++)                        \
+                (into)[i] = i * WARP_LANES < left ? (item) : (padding); \
         }                                                               \
     } while (0)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 DEVICE void load_keys_of(sort_key *into, const void *own, uint32_t size, sort_key padding, uint32_t bytes)
 {

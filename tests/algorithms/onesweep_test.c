@@ -22,27 +22,31 @@ Test(onesweep, finishes_when_the_first_tile_never_posts)
 }
 
 /* Where the passes start depends on how many there are, and a kept input or indices need at least one. */
-Test(onesweep, any_set_of_constant_digits_ends_in_the_buffer_asked_for)
+static void expect_any_arrays(gpusort_job job, const uint64_t *keys)
 {
-    enum { COUNT = 1100 };
     static const buffer_plan plans[] = {
         {.one_buffer = false}, {.one_buffer = true}, {.keeps_input = true, .one_buffer = true}};
-    for (unsigned digits = 1; digits <= 4; digits++)
+    for (unsigned kind = 0; kind < 12; kind++) {
+        job.value_bytes = kind % 3 == 1 ? 4 : 0;
+        job.index_bytes = kind % 3 == 2 ? 4 : 0;
+        job.result = kind < 9 ? GPUSORT_FIRST : GPUSORT_SECOND;
+        expect_sorts_in(job, plans[kind / 3 % 3], keys);
+    }
+}
+
+Test(onesweep, any_set_of_constant_digits_ends_in_the_buffer_asked_for)
+{
+    static const gpusort_job by_digits[] = {
+        {.type = GPUSORT_I8}, {.type = GPUSORT_I16}, {.type = GPUSORT_I32, .skip_high_bits = 8}, {.type = GPUSORT_I32}};
+    for (unsigned digits = 1; digits <= LENGTH_OF(by_digits); digits++)
         for (unsigned varying = 0; varying < 1U << digits; varying++) {
-            const gpusort_type type = digits == 1 ? GPUSORT_I8 : digits == 2 ? GPUSORT_I16 : GPUSORT_I32;
-            uint64_t *keys = keys_of((input_recipe){{DIST_UNIFORM, 0}, type, varying, COUNT});
-            for (size_t i = 0; i < COUNT; i++)
-                for (unsigned position = 0; position < digits; position++)
-                    keys[i] |= varying >> position & 1 ? 0 : 0xFFU << 8 * position;
-            for (unsigned kind = 0; kind < 12; kind++)
-                expect_sorts_in((gpusort_job){.algorithm = gpusort_find("onesweep"),
-                                              .count = COUNT,
-                                              .type = type,
-                                              .skip_high_bits = digits == 3 ? 8 : 0,
-                                              .value_bytes = kind % 3 == 1 ? 4 : 0,
-                                              .index_bytes = kind % 3 == 2 ? 4 : 0,
-                                              .result = kind < 9 ? GPUSORT_FIRST : GPUSORT_SECOND},
-                                plans[kind / 3 % 3], keys);
+            gpusort_job job = by_digits[digits - 1];
+            job.algorithm = gpusort_find("onesweep");
+            job.count = 1100;
+            uint64_t *keys = keys_of((input_recipe){{DIST_UNIFORM, 0}, job.type, varying, job.count});
+            for (size_t i = 0; i < job.count * digits; i++)
+                keys[i / digits] |= varying >> i % digits & 1 ? 0 : 0xFFU << i % digits * 8;
+            expect_any_arrays(job, keys);
             free(keys);
         }
 }

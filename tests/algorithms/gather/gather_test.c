@@ -32,7 +32,11 @@ static void expect_gathers(gather_case shape, uint64_t *random)
                  GPUSORT_OK);
     cr_assert_eq(memcmp(to.items, wanted.items, bytes), 0, "%zu items of %zu bytes, rows of %zu, skew %zu", shape.count,
                  width, shape.row_length, shape.skew);
-    cr_assert(release_guarded(to) && release_guarded(from) && release_guarded(indices) && release_guarded(wanted));
+    const guarded_array arrays[] = {to, from, indices, wanted};
+    for (size_t i = 0; i < LENGTH_OF(arrays); i++) {
+        const bool whole = release_guarded(arrays[i]);
+        cr_assert(whole, "array %zu", i);
+    }
 }
 
 Test(gather, takes_items_of_any_width_and_alignment_and_skips_wrong_indices)
