@@ -84,9 +84,9 @@ DEFINE_METHODS(rows, &block_32_v32)
 Test(job_arrays, block_takes_rows_of_any_length_and_any_bits)
 {
     const gpusort_algorithm rows = {"block", "", gpusort_find("auto")->flags, 0, NULL, METHODS(rows)};
-    for (size_t length = 1; length < 1500; length += 1 + length) {
+    for (size_t length = 1; length < 2100; length += 1 + length) {
         const gpusort_job job = {.algorithm = &rows,
-                                 .type = length % 3 ? GPUSORT_F32 : GPUSORT_F16,
+                                 .type = length % 3 ? GPUSORT_F16 : GPUSORT_F32,
                                  .nans = GPUSORT_NANS_FIRST,
                                  .row_length = length,
                                  .count = 5 * length + 1,
