@@ -11,6 +11,7 @@ typedef struct {
     size_t count;
     const void *starts, *ends; /* NULL for rows */
     uint32_t offset_bytes, row_length;
+    uint32_t must_rise; /* the job gave no ends */
 } segment_list;
 
 /* Keys in no segment stay in the first buffer, so the rest must too. */
@@ -31,7 +32,8 @@ static inline segment_list segments_of(const gpusort_job *job)
                                    starts,
                                    job->segment_ends || !starts ? job->segment_ends : starts + bytes,
                                    bytes,
-                                   (uint32_t)LESSER(job->row_length, job->count)};
+                                   (uint32_t)LESSER(job->row_length, job->count),
+                                   !job->segment_ends};
     return segments;
 }
 
@@ -49,8 +51,7 @@ DEVICE segment segment_at(const segment_list *segments, size_t index, bool *bad)
     if (!segments->row_length) {
         first = load_integer(segments->starts, segments->offset_bytes, index);
         end = load_integer(segments->ends, segments->offset_bytes, index);
-        const bool share_offsets = segments->ends == (const char *)segments->starts + segments->offset_bytes;
-        *bad = first > end ? share_offsets : end > segments->items.capacity;
+        *bad = first > end ? segments->must_rise : end > segments->items.capacity;
     }
     const size_t items = load_count(segments->items);
     end = LESSER(end, items);
