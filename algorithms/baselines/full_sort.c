@@ -21,6 +21,17 @@ unsigned full_sort_tag_bits(const gpusort_job *job)
     return position_bits(job) + bits_for(job->segments);
 }
 
+static void gather_values(device_queue *queue, const gpusort_job *job, void *to, const uint32_t *positions,
+                          size_t count)
+{
+    const void *from = job->input_keys ? job->input_values : job->values[0];
+    if (!queue->error)
+        gpusort_gather(to, from, job->value_bytes, positions, sizeof *positions, count, job->row_length, job->stream,
+                       &queue->error);
+    if (is_in_place(job))
+        device_copy(queue, job->values[0], to, count * job->value_bytes);
+}
+
 int cub_full_sort(const gpusort_job *job, size_t *scratch_bytes, int *result)
 {
     const unsigned key_bytes = gpusort_key_bytes(job->type);
@@ -68,12 +79,7 @@ int cub_full_sort(const gpusort_job *job, size_t *scratch_bytes, int *result)
         store_indices(&queue, job->indices, job->index_bytes, tags, count, row_step - 1);
     if (job->value_bytes) {
         store_indices(&queue, moved_tags, sizeof *tags, tags, count, row_step - 1);
-        if (!queue.error)
-            gpusort_gather(is_in_place(job) ? gathered : job->values[*result],
-                           job->input_keys ? job->input_values : job->values[0], job->value_bytes, moved_tags,
-                           sizeof *tags, count, job->row_length, job->stream, &queue.error);
-        if (is_in_place(job))
-            device_copy(&queue, job->values[0], gathered, count * job->value_bytes);
+        gather_values(&queue, job, is_in_place(job) ? gathered : job->values[*result], moved_tags, count);
     }
     return queue.error;
 }
