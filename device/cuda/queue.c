@@ -7,29 +7,86 @@
 /* A kernel must opt in to more dynamic shared memory than this. */
 enum { DEFAULT_SHARED_BYTES = 48 * 1024 };
 
-size_t device_multiprocessors(device_queue *queue)
+/* What the runtime has told this thread. It follows from the device and the kernel's code, so it holds after a
+ * cudaDeviceReset too, and a copy for each thread needs no lock. */
+typedef struct {
+    const void *entry; /* NULL in a free slot */
+    int device;
+    unsigned resident_blocks;
+    bool can_overlap;
+} kernel_facts;
+
+enum { KNOWN_KERNELS = 256, PROBES = 8 };
+static _Thread_local kernel_facts known_kernels[KNOWN_KERNELS];
+static _Thread_local struct {
+    int device, multiprocessors;
+} known_device;
+
+static int current_device(device_queue *queue)
 {
-    int device = 0, count = 1;
+    int device = 0;
     CHECKED(queue, cudaGetDevice(&device));
-    CHECKED(queue, cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
-    return queue->error ? 1 : (size_t)count;
+    return device;
 }
 
-static size_t resident_blocks(device_queue *queue, const device_kernel *kernel)
+static unsigned multiprocessors_of(device_queue *queue, int device)
+{
+    if (!known_device.multiprocessors || known_device.device != device) {
+        int count = 0;
+        CHECKED(queue, cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
+        known_device.device = device;
+        known_device.multiprocessors = queue->error ? 0 : count;
+    }
+    return queue->error ? 1 : (unsigned)known_device.multiprocessors;
+}
+
+size_t device_multiprocessors(device_queue *queue)
+{
+    return multiprocessors_of(queue, current_device(queue));
+}
+
+static unsigned ask_resident_blocks(device_queue *queue, const device_kernel *kernel, int device)
 {
     int each = 0;
     CHECKED(queue, cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, (const void *)kernel->entry,
                                                                  (int)kernel->threads, kernel->shared_bytes));
-    return (size_t)each * device_multiprocessors(queue);
+    return (unsigned)each * multiprocessors_of(queue, device);
 }
 
 /* A programmatic dependent launch. Only code that was compiled for sm_90 or later holds the wait that it needs, and
  * graphs have had edges for such launches only since CUDA 12.3. */
-static bool can_overlap(device_queue *queue, const void *entry)
+static bool ask_can_overlap(device_queue *queue, const void *entry)
 {
     struct cudaFuncAttributes attributes = {0};
     CHECKED(queue, cudaFuncGetAttributes(&attributes, entry));
     return attributes.ptxVersion >= 90 && CUDART_VERSION >= 12030;
+}
+
+/* Looks the kernel up by linear probing. If all its slots are taken, it replaces the last. */
+static kernel_facts facts_of(device_queue *queue, const device_kernel *kernel)
+{
+    const void *entry = (const void *)kernel->entry;
+    const int device = current_device(queue);
+    const uint64_t hash = ((uintptr_t)entry + (uint64_t)device) * 0x9E3779B97F4A7C15 >> 32;
+    kernel_facts *slot = NULL;
+    for (size_t i = 0; i < PROBES && (!slot || slot->entry); i++) {
+        slot = &known_kernels[(hash + i) % KNOWN_KERNELS];
+        if (slot->entry == entry && slot->device == device)
+            return *slot;
+    }
+    kernel_facts facts = {entry, device, ask_resident_blocks(queue, kernel, device), false};
+    facts.can_overlap = ask_can_overlap(queue, entry);
+    if (!queue->error)
+        *slot = facts;
+    return facts;
+}
+
+/* A cooperative launch fails if it has a block too many, and cudaDeviceSetCacheConfig can lower that limit at any
+ * time. So the runtime is asked again, unless one block for each SM is enough. */
+static size_t cooperative_blocks(device_queue *queue, const device_kernel *kernel, size_t wanted)
+{
+    const int device = current_device(queue);
+    return wanted <= multiprocessors_of(queue, device) ? wanted : ask_resident_blocks(queue, kernel, device);
 }
 
 void device_launch(device_queue *queue, const device_kernel *kernel, device_grid grid, void *args)
@@ -37,14 +94,19 @@ void device_launch(device_queue *queue, const device_kernel *kernel, device_grid
     if (queue->error || grid.blocks == 0)
         return;
     const void *entry = (const void *)kernel->entry;
+    /* This is set every time: it belongs to the context, and the runtime does not tell when that has changed. */
     if (kernel->shared_bytes > DEFAULT_SHARED_BYTES)
         CHECKED(queue,
                 cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)kernel->shared_bytes));
-    const size_t most = grid.kind == GRID_EXACT ? grid.blocks : resident_blocks(queue, kernel);
+    const kernel_facts facts =
+        grid.kind == GRID_RESIDENT || grid.overlaps ? facts_of(queue, kernel) : (kernel_facts){0};
+    const size_t most = grid.kind == GRID_EXACT      ? grid.blocks
+                        : grid.kind == GRID_RESIDENT ? facts.resident_blocks
+                                                     : cooperative_blocks(queue, kernel, grid.blocks);
     grid.blocks = LESSER(grid.blocks, most);
     CHECKED(queue, grid.blocks > INT_MAX ? cudaErrorInvalidConfiguration : cudaSuccess);
     const dim3 blocks = {(unsigned)grid.blocks, 1, 1}, threads = {kernel->threads, 1, 1};
-    if (grid.overlaps && can_overlap(queue, entry)) {
+    if (grid.overlaps && facts.can_overlap) {
         cudaLaunchAttribute overlap = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
                                        .val.programmaticStreamSerializationAllowed = 1};
         const cudaLaunchConfig_t config = {blocks, threads, kernel->shared_bytes, queue->stream, &overlap, 1};

@@ -3,6 +3,7 @@
 #include "tests/oracle.h"
 
 #include "device/base.h"
+#include "tests/cuda/require.h"
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,14 +11,6 @@
 
 /* CUB waits for its stream above 500 segments, and hybrid changes its path above 512. The last segment is long. */
 enum { FEW_SEGMENTS = 501, SEGMENTS = 601, SEGMENT_KEYS = 100, COUNT = 70000, WIDEST_ITEM = 8 };
-
-#define REQUIRE(condition)                                                \
-    do {                                                                  \
-        if (!(condition)) {                                               \
-            fprintf(stderr, "line %d: %s fails\n", __LINE__, #condition); \
-            exit(1);                                                      \
-        }                                                                 \
-    } while (0)
 
 enum { KEPT = 2, BUFFERS };
 
