@@ -5,7 +5,7 @@ source scripts/variants.sh
 need clang-format clang-format
 need clang-tidy clang-tidy
 python=$(python_with "[lint]" ruff mypy pandas matplotlib)
-mapfile -t sources < <(find algorithms device distributed examples harness prng python tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+mapfile -t sources < <(find algorithms device distributed examples harness prng python tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' -o -name '*.[ch]pp')
 
 if [ "${1:-}" = --fix ]; then
     clang-format -i "${sources[@]}"
@@ -22,7 +22,7 @@ say "clang-tidy"
 criterion=$(scripts/fetch-criterion.sh)
 flags=(-x c -std=gnu11 -I. -Ialgorithms -isystem "$criterion/include" -D_GNU_SOURCE -Wall -Wextra)
 flags+=(-isystem "$("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')")
-skipped='^(algorithms/baselines|device/cuda|examples)/.*\.cu$' # CUDA C++, which clang 14 cannot parse; nvcc warns instead
+skipped='^(algorithms/baselines|device/cuda|examples|tests/cuda)/.*\.cu$' # CUDA C++, which clang 14 cannot parse; nvcc warns instead
 if have_nvcc; then
     cuda=$(dirname "$(readlink -f "$(command -v "${CUDACXX:-nvcc}")")")/..
     flags+=(-isystem "$cuda/include" -isystem "$cuda/extras/CUPTI/include" -DHAVE_CUB -DHAVE_HOST_SORT -DHAVE_CUPTI

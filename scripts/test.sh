@@ -25,6 +25,7 @@ if ! have_nvcc; then
 fi
 say "The CUDA program"
 scripts/build.sh "$BUILD"
+"$BUILD/sortbench-queue-tests"
 if ((${#runner[@]})); then
     printf '%s\n' u32 u64 | xargs -P "$JOBS" -I{} "${runner[@]}" "$BUILD/sortbench" check --type {} \
         --values none,u32 --dist special --n 1000,70001 --segments none,lognormal:40
@@ -38,4 +39,5 @@ else
     exit
 fi
 "${runner[@]}" "$BUILD/sortbench-stream-tests"
+"${runner[@]}" "$BUILD/sortbench-port-tests"
 SORTBENCH_CUDA_BUILD=$BUILD "$python" -m pytest -q tests/harness tests/distributed -k cuda

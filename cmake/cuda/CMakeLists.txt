@@ -11,6 +11,10 @@ set(find_cudart INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR} BUILD_WITH_INSTALL_RPAT
 # CUB comes first: it takes longest, and the options for our own kernels below do not apply to it.
 if(SORTBENCH_PROGRAMS)
   include(baselines.cmake)
+  if(SORTBENCH_TESTS)
+    add_library(port_test OBJECT ${root}/tests/cuda/port_test.cu)
+    target_include_directories(port_test PRIVATE ${header_folder} ${cccl_headers})
+  endif()
 endif()
 
 # Line info costs no speed, but makes the library ten times as large. CUDA 12.0's ptxas crashes on it at sm_90.
@@ -68,6 +72,11 @@ install(TARGETS sortbench)
 if(SORTBENCH_TESTS)
   add_executable(sortbench-stream-tests ${root}/tests/cuda/stream_test.c ${root}/tests/oracle.c)
   target_link_libraries(sortbench-stream-tests PRIVATE gpusort)
+  add_executable(sortbench-queue-tests ${root}/tests/cuda/queue_test.c ${root}/device/cuda/queue.c)
+  target_link_libraries(sortbench-queue-tests PRIVATE CUDA::cudart)
+  add_executable(sortbench-port-tests $<TARGET_OBJECTS:port_test>)
+  target_link_libraries(sortbench-port-tests PRIVATE gpusort)
+  set_target_properties(sortbench-port-tests PROPERTIES LINKER_LANGUAGE CUDA)
   add_library(stream-plugin MODULE ${root}/tests/cuda/stream_plugin.c)
   target_link_libraries(stream-plugin PRIVATE gpusort)
 endif()
