@@ -30,14 +30,12 @@ given := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$
 unused := $(if $(filter 0,$(MAKELEVEL)),$(filter-out $(taken),$(given)))
 $(if $(and $(taken),$(unused)),$(error make $(goals) does not take $(unused); it takes $(taken)))
 
-scripted := bench paper figure experiment scaling tune gpu-run workloads plots test fuzz lint
-.PHONY: all install package clean format $(scripted)
+scripted := bench paper figure experiment scaling tune gpu-run workloads plots test fuzz lint package
+.PHONY: all install clean format $(scripted)
 all:
 	@scripts/build.sh "$(BUILD)"
 install: all
 	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
-package:
-	@scripts/build.sh "$(BUILD)" package
 clean:
 	cmake --build "$(BUILD)" --target clean
 format:
