@@ -250,7 +250,8 @@ template <class Starts, class Ends> cudaError_t call::sort_segments(Starts start
     if (storage_ && segments && job_.count && !error) {
         const unsigned threads = 256, blocks = static_cast<unsigned>((segments + threads - 1) / threads);
         void *arguments[] = {&offsets, &starts, &ends, &segments};
-        error = cudaLaunchKernel(write_offsets<Starts, Ends>, blocks, threads, arguments, 0,
+        void (*kernel)(uint64_t *, Starts, Ends, int64_t) = write_offsets<Starts, Ends>;
+        error = cudaLaunchKernel(reinterpret_cast<const void *>(kernel), blocks, threads, arguments, 0,
                                  static_cast<cudaStream_t>(job_.stream));
     }
     return error ? error : sort_segments(offsets, offsets + segments, std::true_type());

@@ -12,8 +12,8 @@
 #define COMPARE_AS_FLOATS(symbol)                                            \
     inline __device__ bool operator symbol(__nv_bfloat16 a, __nv_bfloat16 b) \
     {                                                                        \
-        return __uint_as_float(uint32_t(__bfloat16_as_ushort(a)) << 16)      \
-            symbol __uint_as_float(uint32_t(__bfloat16_as_ushort(b)) << 16); \
+        return __uint_as_float(uint32_t(__nv_bfloat16_raw(a).x) << 16)       \
+            symbol __uint_as_float(uint32_t(__nv_bfloat16_raw(b).x) << 16);  \
     }
 #if KEY_BITS == 16
 COMPARE_AS_FLOATS(<)

@@ -217,7 +217,7 @@ void bad_calls_are_refused_and_empty_ones_are_not()
     REQUIRE(Sort::SortKeys(storage, size, a.keys_out, a.keys_out, a.n) == cudaErrorInvalidValue);
     REQUIRE(Sort::SortKeys(storage, size, null, a.keys_out, a.n) == cudaErrorInvalidValue);
     REQUIRE(Sort::SortKeys(storage, size, a.keys_in, a.keys_out, -1) == cudaErrorInvalidValue);
-    for (auto bits : {std::make_pair(-1, 32), {0, 33}, {9, 8}})
+    for (auto bits : {std::pair(-1, 32), std::pair(0, 33), std::pair(9, 8)})
         REQUIRE(Sort::SortKeys(storage, size, a.keys_in, a.keys_out, a.n, bits.first, bits.second) ==
                 cudaErrorInvalidValue);
     REQUIRE(gpusort::DeviceSegmentedSort::SortKeys(storage, size, a.keys, a.n, 1, null, null) == cudaErrorInvalidValue);
