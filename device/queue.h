@@ -14,6 +14,7 @@ typedef struct {
 typedef enum {
     GRID_EXACT,
     GRID_RESIDENT,    /* at most as many blocks as run at once; the kernel loops over its work */
+    GRID_BALANCED,    /* exact, so that the GPU deals out the work, unless an SM holds only one block; then resident */
     GRID_COOPERATIVE, /* resident, and free to call sync_grid */
 } grid_kind;
 

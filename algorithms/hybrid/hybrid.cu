@@ -134,7 +134,7 @@ static void launch_leaves(device_queue *queue, const gpusort_job *job, group_par
     leaves.from = partitioned_source(partitioned_arrays(&leaves.from), &group.group.tables);
     const local_sort_args args = {leaves, group.group.leaves, group.group.leaf_count, sms};
     const size_t blocks = job->count / group.group.leaf_limit + (size_t)LEAF_BLOCKS * sms;
-    launch_hybrid_local_sort(queue, dependent_grid(blocks, GRID_EXACT), args);
+    launch_hybrid_local_sort(queue, dependent_grid(blocks, GRID_BALANCED), args);
 }
 
 static void launch_overflow(device_queue *queue, const gpusort_job *job, const overflow_args *overflow, uint32_t depth)

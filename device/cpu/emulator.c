@@ -159,7 +159,7 @@ bool emulator_barrier(bool vote)
 void emulator_grid_barrier(void)
 {
     if (machine.grid.kind != GRID_COOPERATIVE)
-        fail("sync_grid outside a GRID_TOGETHER launch");
+        fail("sync_grid outside a GRID_COOPERATIVE launch");
     if (++machine.at_grid_barrier < machine.grid.blocks * machine.kernel->threads) {
         sleep_until_woken();
         return;

@@ -13,6 +13,7 @@ typedef struct {
     const void *entry; /* NULL in a free slot */
     int device;
     unsigned resident_blocks;
+    bool fills_an_sm;
     bool can_overlap;
 } kernel_facts;
 
@@ -74,7 +75,8 @@ static kernel_facts facts_of(device_queue *queue, const device_kernel *kernel)
         if (slot->entry == entry && slot->device == device)
             return *slot;
     }
-    kernel_facts facts = {entry, device, ask_resident_blocks(queue, kernel, device), false};
+    kernel_facts facts = {entry, device, ask_resident_blocks(queue, kernel, device), false, false};
+    facts.fills_an_sm = facts.resident_blocks == multiprocessors_of(queue, device);
     facts.can_overlap = ask_can_overlap(queue, entry);
     if (!queue->error)
         *slot = facts;
@@ -98,11 +100,12 @@ void device_launch(device_queue *queue, const device_kernel *kernel, device_grid
     if (kernel->shared_bytes > DEFAULT_SHARED_BYTES)
         CHECKED(queue,
                 cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, (int)kernel->shared_bytes));
-    const kernel_facts facts =
-        grid.kind == GRID_RESIDENT || grid.overlaps ? facts_of(queue, kernel) : (kernel_facts){0};
-    const size_t most = grid.kind == GRID_EXACT      ? grid.blocks
-                        : grid.kind == GRID_RESIDENT ? facts.resident_blocks
-                                                     : cooperative_blocks(queue, kernel, grid.blocks);
+    const bool may_be_resident = grid.kind == GRID_RESIDENT || grid.kind == GRID_BALANCED;
+    const kernel_facts facts = may_be_resident || grid.overlaps ? facts_of(queue, kernel) : (kernel_facts){0};
+    const bool is_resident = grid.kind == GRID_RESIDENT || (grid.kind == GRID_BALANCED && facts.fills_an_sm);
+    const size_t most = is_resident                     ? facts.resident_blocks
+                        : grid.kind == GRID_COOPERATIVE ? cooperative_blocks(queue, kernel, grid.blocks)
+                                                        : grid.blocks;
     grid.blocks = LESSER(grid.blocks, most);
     CHECKED(queue, grid.blocks > INT_MAX ? cudaErrorInvalidConfiguration : cudaSuccess);
     const dim3 blocks = {(unsigned)grid.blocks, 1, 1}, threads = {kernel->threads, 1, 1};
