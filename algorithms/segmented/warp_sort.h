@@ -56,10 +56,11 @@ DEVICE lane_run lane_run_of(int register_bits, int segment_bits, key_range range
     return run;
 }
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is a name */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name */
 #define FOR_RUN(i, run) \
     UNROLL              \
     for (int i = 0; i < 1 << (run)->register_bits; i++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 DEVICE sort_key *key_of_run(short_warp_memory *memory, const lane_run *run, int i)
 {
