@@ -52,7 +52,7 @@ SUMMARY += [
     "file_path",
 ]
 KINDS = {"data", "throughput", "speedup", "entropy", "distributions", "widths", "segments", "mixed", "passes"}
-KINDS |= {"bandwidth", "memory", "rows", "row", "buffers"}
+KINDS |= {"bandwidth", "memory", "rows", "row", "buffers", "scaling"}
 
 
 def rows_of(case, names):
@@ -119,6 +119,7 @@ def cases_for_every_figure(sorts, odd="x"):
     workloads = [{}, {"n": 512}, {"dist": "entropy:2"}, {"dist": "zipf"}, {"type": "u64", "bits": "0:64"}]
     workloads += [data_file(odd, "1"), *({"segments": name} for name in ("fixed:8", "fixed:64", f"file:{odd}"))]
     workloads += [{"segments": "rows:32"}, {"segments": "rows:99"}, {"buffers": "kept"}]
+    workloads += [{"launch": "mpi", "ranks": ranks} for ranks in (1, 2)]
     sorts = [{"speedup": 1, "steps": [(odd, 2)]} | sort for sort in sorts]
     return [load | sort for load in workloads for sort in [*sorts, {"algorithm": "copy", "steps": [("copy", 1)]}]]
 

@@ -36,7 +36,7 @@ def compared(old, new):
 
 
 @pytest.mark.parametrize(
-    ("status", "note"), [("wrong", "mine was WRONG in 12 of 12"), ("failed", "mine FAILED in 12 of 12")]
+    ("status", "note"), [("wrong", "mine was WRONG in 14 of 14"), ("failed", "mine FAILED in 14 of 14")]
 )
 def test_a_broken_sort_shows_as_such_in_every_figure_and_table_and_loses_its_old_rate(tmp_path, status, note):
     write_run(tmp_path / "old", cases_for_every_figure([mine(), {"algorithm": "cub"}]))

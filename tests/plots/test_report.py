@@ -83,7 +83,7 @@ def test_a_section_without_data_says_so(tmp_path):
     write_run(tmp_path, [{"n": 0}], device="emulator", timer="emulator")
     sortbench_plot("report", tmp_path, "--out", tmp_path / "out")
     text = Page(tmp_path / "out").text
-    assert text.count("No data: this needs") == 13 and f"{WARNING}: CPU emulator times" in text
+    assert text.count("No data: this needs") == 14 and f"{WARNING}: CPU emulator times" in text
 
 
 def test_cases_that_took_no_time_are_listed_but_not_drawn(tmp_path):
