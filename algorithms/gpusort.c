@@ -71,6 +71,17 @@ static const char *refusal_of_plan(const job_plan *plan)
     return refusal_of(&plan->inner, plan->inner.algorithm);
 }
 
+/* From 2^32 keys on, indices move in 64 bits, and that may take a sort that needs less. */
+static size_t scratch_of_algorithm(gpusort_job job)
+{
+    const size_t bytes = job.algorithm->scratch_bytes(&job);
+    if (!job.index_bytes || job.count <= UINT32_MAX || job_has_segments(&job))
+        return bytes;
+    job.count = UINT32_MAX;
+    const size_t with_narrow_indices = job.algorithm->scratch_bytes(&job);
+    return GREATER(bytes, with_narrow_indices);
+}
+
 static gpusort_status make_plan(job_plan *plan, const gpusort_job *job)
 {
     *plan = plan_of(*job);
@@ -79,7 +90,7 @@ static gpusort_status make_plan(job_plan *plan, const gpusort_job *job)
     gpusort_job *inner = &plan->inner;
     if (plan->sorts && !has_order(job))
         inner->algorithm = gpusort_find("hybrid"); /* other sorts need two keys and a bit */
-    inner->scratch_bytes = plan->sorts ? inner->algorithm->scratch_bytes(inner) : 0;
+    inner->scratch_bytes = plan->sorts ? scratch_of_algorithm(*inner) : 0;
     plan->scratch_bytes += inner->scratch_bytes;
     plan->scratch_bytes += plan->scratch_bytes ? SCRATCH_ALIGNMENT - 1 : 0;
     return GPUSORT_OK;

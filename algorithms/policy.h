@@ -13,10 +13,10 @@ enum {
     LSD_BITS = 24,
     /* Modelled: up to here such passes in one block take no longer than hybrid's single launch. */
     SMALL_BLOCK_KEYS = 1024,
-    /* Modelled on the workloads of 32-bit keys with 32-bit values: between these counts all fits in L2, and onesweep
-     * is 5 to 15% quicker than hybrid's mean and a fifth quicker than its worst. Below, its lead is less than the waits
-     * in its look-back, which the model leaves out. */
-    LSD_PAIRS_ABOVE = 700000,
+    /* For 32-bit keys with 32-bit values: between these counts hybrid needs two levels, and all fits in L2. Modelled on
+     * the workloads, onesweep is then 5 to 15% quicker than hybrid's mean, and a fifth quicker than its worst. Below,
+     * its lead is less than the waits in its look-back, which the model leaves out. */
+    LSD_PAIRS_ABOVE = 1200000,
     LSD_PAIRS_UP_TO = 2200000,
     /* Rows of two passes at the most may get a block each. */
     LSD_ROW_BITS = 16,
