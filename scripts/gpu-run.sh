@@ -79,6 +79,9 @@ bench inputs 60 100 --n "2^$size" --algo auto,onesweep,cub \
     --dist entropy:2,entropy:3,entropy:4,entropy:5,taus28,sorted,reversed,equal,bits:20,gaussian,zipf,few:16
 bench segments 40 100 --n "2^$(min "$size" 24)" \
     --segments fixed:8,fixed:64,fixed:512,fixed:4096,fixed:65536,uniform:256,uniform:4096,lognormal:65536
+bench rows 40 100 --n "2^$(min "$size" 24)" --algo auto,baselines --type f32,bf16 --dist gaussian --order desc \
+    --values index64 --keep-input --segments rows:32,rows:1000,rows:4096,rows:32000,rows:152000
+bench argsort 30 100 --n "2^$(min "$size" 26)" --algo auto,cub --type u8,u16,u32 --values none,index32 --keep-input
 if ! python3 -c 'import numpy' 2>/dev/null; then
     record workloads "skipped: NumPy is not installed"
 else
