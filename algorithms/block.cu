@@ -80,14 +80,9 @@ KERNEL(block_by_tiles, BLOCK_THREADS, TILE_BLOCKS, block_args, scatter_memory)
     }
 }
 
-static size_t longest_row(const gpusort_job *job)
-{
-    return job->row_length ? LESSER(job->row_length, job->count) : job->count;
-}
-
 static bool stays_on_chip(const gpusort_job *job)
 {
-    return longest_row(job) <= TILE_KEYS;
+    return job_longest_segment(job) <= TILE_KEYS;
 }
 
 static size_t scratch_bytes(const gpusort_job *job)
@@ -102,7 +97,7 @@ static int sort(const gpusort_job *job, int *result)
 {
     *result = stays_on_chip(job) ? job_result(job, 0) : result_of_passes(job);
     scratch_arena arena = arena_of(job);
-    const block_args args = {task_of(job, *result), schedule_of(job, &arena), count_of(job), longest_row(job)};
+    const block_args args = {task_of(job, *result), schedule_of(job, &arena), count_of(job), job_longest_segment(job)};
     const device_grid grid = grid_of(divide_up(job->count, args.row_length), GRID_EXACT);
     device_queue queue = {job->stream, 0};
     if (stays_on_chip(job)) {

@@ -23,8 +23,7 @@ static gpusort_status check_fields(const gpusort_job *job)
         (unsigned)job->result > GPUSORT_SECOND || !is_sane_count(job->count, job->value_bytes / 8) ||
         !is_sane_count(job->segments, 1) || !has_consistent_fields(job))
         return GPUSORT_BAD_ARGUMENT;
-    const size_t numbered = job->row_length ? LESSER(job->row_length, job->count) : job->count;
-    if (job->index_bytes == sizeof(uint32_t) && numbered > UINT32_MAX)
+    if (job->index_bytes == sizeof(uint32_t) && job_longest_segment(job) > UINT32_MAX)
         return GPUSORT_BAD_ARGUMENT;
     if ((uint64_t)job->skip_low_bits + job->skip_high_bits > job_key_bits(job))
         return GPUSORT_BAD_BITS;

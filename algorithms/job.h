@@ -29,6 +29,12 @@ static inline bool job_has_segments(const gpusort_job *job)
     return job->segments || job->offsets || job->offsets32 || job->row_length;
 }
 
+/* The most keys that may be sorted together, as far as the host knows. */
+static inline size_t job_longest_segment(const gpusort_job *job)
+{
+    return job->row_length ? LESSER(job->row_length, job->count) : job->count;
+}
+
 static inline bool job_has_narrow_keys(const gpusort_job *job)
 {
     return job_key_bits(job) < 32;

@@ -18,6 +18,12 @@ HOST_DEVICE sort_key tie_nan(sort_key radix_key, key_order order)
     return is_nan(radix_key, order) ? order.tied_nan : radix_key;
 }
 
+/* The number by which any key is ranked, under any order. */
+HOST_DEVICE sort_key compared_key_or_nan(sort_key radix_key, key_order order)
+{
+    return compared_key(order.ties_nans ? tie_nan(radix_key, order) : radix_key, order);
+}
+
 /* The index of the item that lies `distance` from the NaNs' end of an array. */
 HOST_DEVICE size_t from_nan_end(size_t distance, size_t size, key_order order)
 {

@@ -148,7 +148,7 @@ DEVICE uint32_t positions_to_sort(const sort_task *task, const pass_schedule *sc
     sync_block();
     uint32_t skipped = *constant;
     /* Only a pass reads a kept input, or writes indices. */
-    if (skipped == all_positions(schedule) && (schedule->keeps_input || (HAS_VALUES && !task->input.value_bytes)))
+    if (skipped == all_positions(schedule) && (schedule->keeps_input || is_numbered(task->input)))
         skipped &= skipped - 1;
     if (!schedule->keeps_input && !schedule->copies_input && count_ones(skipped) % 2)
         skipped &= skipped - 1;

@@ -85,7 +85,7 @@ DEVICE void load_tile(tile_items *items, radix_pass *pass, tile_span tile)
  * key 0xABCD0000 from slot 5 is staged as 0xABCD0005. No value then goes through shared memory. */
 DEVICE bool packs_slots(const radix_pass *pass)
 {
-    return KEY_BITS == 32 && VALUE_BITS == 32 && !pass->from.value_bytes && pass->from.key_bytes < sizeof(sort_key);
+    return KEY_BITS == 32 && VALUE_BITS == 32 && is_numbered(pass->from) && pass->from.key_bytes < sizeof(sort_key);
 }
 
 DEVICE staged_item unpack_slot(sort_key packed, size_t tile_start)

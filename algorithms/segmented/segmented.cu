@@ -47,11 +47,6 @@ KERNEL(segmented_blocks, BLOCK_THREADS, LEAF_BLOCKS, segmented_args, block_segme
     sort_block_segments(shared, &args.segments, lists->leaves, count, args.segments.row_length ? 0 : TINY_KEYS);
 }
 
-static size_t longest_segment(const gpusort_job *job)
-{
-    return job->row_length ? LESSER(job->row_length, job->count) : job->count;
-}
-
 /* Whether warps get segments in a launch of their own. */
 static bool begins_with_warps(const gpusort_job *job)
 {
@@ -61,7 +56,7 @@ static bool begins_with_warps(const gpusort_job *job)
 
 static bool has_level_launches(const gpusort_job *job)
 {
-    return job->count >= LONG_ROUTE_FROM && longest_segment(job) > LEAF_KEYS &&
+    return job->count >= LONG_ROUTE_FROM && job_longest_segment(job) > LEAF_KEYS &&
            job->count / job->segments > LEAF_KEYS / LONG_ROUTE_SHARE;
 }
 
@@ -89,7 +84,7 @@ static segmented_layout lay_out(const gpusort_job *job, scratch_arena *arena)
     long_segment_lists *lists = &layout.on_chip.lists;
     const bool lists_leaves = !job->row_length && begins_with_warps(job);
     scratch_arena before_overflow = *arena;
-    if (longest_segment(job) > LEAF_KEYS) {
+    if (job_longest_segment(job) > LEAF_KEYS) {
         layout.overflow = lay_out_overflow(job, segmented_result(job), arena, &before_overflow);
         layout.overflow.input = input_of(job);
         layout.overflow.numbers_rows = job->row_length > 0;
@@ -132,7 +127,7 @@ static int sort(const gpusort_job *job, int *result)
     const segmented_layout layout = lay_out(job, &arena);
     device_queue queue = {job->stream, 0};
     launch_on_chip(&queue, job, layout.on_chip);
-    if (longest_segment(job) > LEAF_KEYS)
+    if (job_longest_segment(job) > LEAF_KEYS)
         VARIANT(launch_long_segments)(&queue, job, &layout.overflow, has_level_launches(job));
     *result = (int)segmented_result(job);
     return queue.error;

@@ -73,7 +73,7 @@ DEVICE bool stage_keys(short_warp_memory *memory, key_range *range, const segmen
         if (compared && loses_bits(order)) {
             FOR_BATCH_ROWS (i, round) {
                 const sort_key radix_key = keys[i];
-                keys[i] = compared_key(order.ties_nans ? tie_nan(radix_key, order) : radix_key, order);
+                keys[i] = compared_key_or_nan(radix_key, order);
                 lost |= keys[i] ^ radix_key;
             }
         }

@@ -18,20 +18,9 @@ static inline key_source source_of(const gpusort_job *job, const void *keys)
     return source;
 }
 
-/* False only if keys that tie have the same bits. */
-DEVICE bool has_unlike_ties(key_order order)
-{
-    return order.mask != KEY_MAX || order.minus_zero != order.plus_zero;
-}
-
 /* The zeros always tie, since a local sort of keys alone may leave them in either order. */
-DEVICE sort_key compared_radix_key(sort_key radix_key, key_order order)
-{
-    return compared_key(order.ties_nans ? tie_nan(radix_key, order) : radix_key, order);
-}
-
 DEVICE sort_key compared_key_at(const key_source *source, size_t index)
 {
     const sort_key key = load_key(source->keys, source->key_bytes, index);
-    return compared_radix_key(to_radix_key(key, source->order), source->order);
+    return compared_key_or_nan(to_radix_key(key, source->order), source->order);
 }

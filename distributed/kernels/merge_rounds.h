@@ -9,6 +9,7 @@
  * in enough KEY_MAX to fill its last thread, so neither do the stores. */
 #pragma once
 
+#include "algorithms/primitives/compare.h"
 #include "distributed/kernels/cuts.h"
 
 /* An origin is a key's piece, above its position there: 2 << 13 | 70 is key 70 of piece 2. */
@@ -87,11 +88,6 @@ DEVICE uint32_t search_merge_path(const sort_key *keys, const merge_share *share
     return taken / BYTES + 1;
 }
 
-DEVICE uint32_t add_if_key_less(uint32_t sum, uint32_t amount, sort_key a, sort_key b)
-{
-    return KEY_BITS == 32 ? add_if_less(sum, amount, (uint32_t)a, (uint32_t)b) : add_if_less_64(sum, amount, a, b);
-}
-
 /* Returns a bit for each output that the left cursor gave. */
 DEVICE uint32_t merge_keys(sort_key *merged, const sort_key *keys, uint32_t left, uint32_t gap)
 {
@@ -102,8 +98,8 @@ DEVICE uint32_t merge_keys(sort_key *merged, const sort_key *keys, uint32_t left
     for (uint32_t i = 0; i < THREAD_KEYS; i++) {
         const bool takes_right = of_right < of_left;
         merged[i] = takes_right ? of_right : of_left;
-        lefts = add_if_key_less(lefts, 0 - (1U << i), of_right, of_left);
-        right = add_if_key_less(right, 0 - (uint32_t)BYTES, of_right, of_left);
+        lefts = add_if_before(lefts, 0 - (1U << i), of_right, of_left);
+        right = add_if_before(right, 0 - (uint32_t)BYTES, of_right, of_left);
         /* The left cursor is now gap - 2 - i slots before the right one. */
         const sort_key next = key_at_byte(keys, takes_right ? right : right - (gap - 2 - i) * BYTES);
         of_right = takes_right ? next : of_right;

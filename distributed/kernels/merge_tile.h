@@ -64,10 +64,10 @@ DEVICE sort_key make_comparable(sort_key *keys, key_order order)
         for (int i = 0; i < LOAD_ROWS; i++)
             keys[i] = to_radix_key(keys[i], order);
     }
-    if (has_unlike_ties(order)) {
+    if (loses_bits(order)) {
         UNROLL
         for (int i = 0; i < LOAD_ROWS; i++) {
-            const sort_key compared = compared_radix_key(keys[i], order);
+            const sort_key compared = compared_key_or_nan(keys[i], order);
             lost |= compared ^ keys[i];
             keys[i] = compared;
         }
