@@ -53,7 +53,7 @@ void share_load(share *self, uint32_t seed)
 {
     fixture *own = &self->own;
     const sort_case *whole = &self->whole;
-    const item_arrays input = input_of(&own->job);
+    const item_arrays input = input_arrays(&own->job);
     const size_t count = own->job.count;
     device_queue *queue = &world.device.queue;
     own->seed = own->job.seed = seed;

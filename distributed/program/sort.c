@@ -43,7 +43,7 @@ int sort_on_ranks(const options *given)
         die(EXIT_WRONG_OR_FAILED, "nothing was written");
 
     /* The keys get their name last, as they may replace the input. */
-    const item_arrays sorted = output_of(&slice.own.job, buffer);
+    const item_arrays sorted = output_arrays(&slice.own.job, buffer);
     write_slice(&keys_file, input, sorted.keys, slice.first, slice.own.job.count);
     if (given->index_out) {
         write_slice(&index_file, &index, sorted.indices ? sorted.indices : sorted.values, slice.first,

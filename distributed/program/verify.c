@@ -63,7 +63,7 @@ void take_input_totals(share *self)
     const char *const doing = "making the input";
     const gpusort_job *own = &self->own.job;
     generate_positions(&world.device.queue, own->indices, own->index_bytes, self->first, own->count);
-    gpusort_job job = as_pairs(self, input_of(own));
+    gpusort_job job = as_pairs(self, input_arrays(own));
     self->input = totals_of(self, &job, EXPECT_ANY_ORDER, doing);
     self->kept_digest = digest_of_kept_input(&self->own, doing);
 
@@ -78,7 +78,7 @@ void take_input_totals(share *self)
 static bool judge(share *self, const gpusort_algorithm *algorithm, int buffer, message *fault)
 {
     const bool stable = !(algorithm->flags & GPUSORT_UNSTABLE);
-    const gpusort_job job = as_pairs(self, output_of(&self->own.job, buffer));
+    const gpusort_job job = as_pairs(self, output_arrays(&self->own.job, buffer));
     const whole_totals output = totals_of(self, &job, stable ? EXPECT_STABLE : EXPECT_SORTED, algorithm->name);
     uint64_t changed = digest_of_kept_input(&self->own, algorithm->name) != self->kept_digest;
     sum_over_ranks(&changed, 1);

@@ -103,12 +103,12 @@ static void sort_keys(outputs *files, gpu *device, const grid_cell *cell, uint32
     const algorithm_ref algorithm = cell->algorithms.items[0];
     fixture sorter;
     fixture_open(&sorter, device, cell, seed);
-    upload_keys(cell->spec.input, device, input_of(&sorter.job).keys, cell->spec.count);
+    upload_keys(cell->spec.input, device, input_arrays(&sorter.job).keys, cell->spec.count);
     fixture_load(&sorter, seed);
     const int buffer = fixture_sort(&sorter, algorithm);
     if (!verify_output(&sorter, algorithm, buffer)) /* first, since a pipe cannot take anything back */
         die(EXIT_WRONG_OR_FAILED, "nothing was written");
-    write_outputs(files, device, output_of(&sorter.job, buffer), cell->spec.input);
+    write_outputs(files, device, output_arrays(&sorter.job, buffer), cell->spec.input);
     fixture_close(&sorter);
 }
 

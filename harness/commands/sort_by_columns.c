@@ -48,7 +48,7 @@ static void refine_order(gpu *device, const grid_cell *whole, unsigned column, v
     const algorithm_ref algorithm = cell.algorithms.items[0];
     fixture sorter;
     fixture_open(&sorter, device, &cell, seed);
-    void *keys = input_of(&sorter.job).keys;
+    void *keys = input_arrays(&sorter.job).keys;
     upload_column(spec->input, device, column ? spare : keys, column);
     if (column)
         gather(device, keys, spare, gpusort_key_bytes(spec->type), order, spec);

@@ -5,7 +5,7 @@
 
 static uint64_t digest_of_memory(fixture *self, const char *doing)
 {
-    const job_arrays arrays = arrays_of(&self->job);
+    const array_list arrays = arrays_of(&self->job);
     uint64_t digest = digest_of_array(self, self->job.scratch, self->job.scratch_bytes, doing);
     for (size_t i = 0; i < arrays.count; i++)
         digest = 3 * digest + digest_of_array(self, *arrays.items[i].start, arrays.items[i].bytes, doing);
@@ -36,7 +36,7 @@ bool stays_in_stream(fixture *self, const gpusort_algorithm *algorithm)
     const gpusort_job job = fixture_job(self, algorithm);
     /* Random keys, since sorting the case's own might change nothing. */
     fixture_load(self, self->seed);
-    generate_keys(queue, input_of(&job).keys, (input_recipe){{DIST_UNIFORM, 0}, job.type, self->seed, job.count});
+    generate_keys(queue, input_arrays(&job).keys, (input_recipe){{DIST_UNIFORM, 0}, job.type, self->seed, job.count});
     device_fill(queue, job.scratch, POISON, job.scratch_bytes);
     const uint64_t before = digest_of_memory(self, "making the input");
     const bool recorded = device_discard_work(queue, enqueue_sort, &(sort_call){.job = job});

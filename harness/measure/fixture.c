@@ -72,7 +72,7 @@ void fixture_open(fixture *self, gpu *device, const grid_cell *cell, uint32_t se
     gpusort_job *job = &self->job;
     set_current_case(self->label.text);
     const size_t available = gpu_free_bytes(device);
-    const job_arrays arrays = arrays_of(job);
+    const array_list arrays = arrays_of(job);
     for (size_t i = 0; i < arrays.count; i++) /* a NULL pointer would make an empty job one of another kind */
         *arrays.items[i].start = allocate(self, GREATER(arrays.items[i].bytes, 1), available);
     if (needs_reference(spec))
@@ -97,7 +97,7 @@ void fixture_open(fixture *self, gpu *device, const grid_cell *cell, uint32_t se
 void fixture_close(fixture *self)
 {
     const gpusort_job *job = &self->job;
-    const job_arrays arrays = arrays_of(&self->job);
+    const array_list arrays = arrays_of(&self->job);
     for (size_t i = 0; i < arrays.count; i++)
         device_release(*arrays.items[i].start);
     const void *const others[] = {job->scratch,  job->offsets,    job->offsets32,  job->segment_ends, job->device_count,
@@ -125,7 +125,7 @@ static void make_keys(fixture *self, void *keys, uint32_t seed)
 void fixture_make_input(fixture *self, uint32_t seed)
 {
     const gpusort_job *job = &self->job;
-    const item_arrays input = input_of(job);
+    const item_arrays input = input_arrays(job);
     const size_t key_bytes = gpusort_key_bytes(job->type), count = self->spec.count;
     device_queue *queue = &self->device->queue;
     self->job.seed = seed; /* so that the sample's path can be repeated */
@@ -139,7 +139,7 @@ void fixture_make_input(fixture *self, uint32_t seed)
 
 void fixture_poison(fixture *self)
 {
-    const job_arrays arrays = arrays_of(&self->job);
+    const array_list arrays = arrays_of(&self->job);
     for (const job_array *array = arrays.items; array < arrays.items + arrays.count; array++)
         if (!array->is_input)
             device_fill(&self->device->queue, *array->start, POISON, array->bytes);
@@ -164,13 +164,13 @@ static array_totals reference_totals(fixture *self)
 {
     const char *const doing = "the reference sort";
     gpusort_job job = reference_job(&self->spec, self->job);
-    job.input_keys = input_of(&self->job).keys;
+    job.input_keys = input_arrays(&self->job).keys;
     job.indices = self->positions;
     job.offsets = self->offsets;
     fill_gaps(self, &job);
     const gpusort_status status = gpusort_sort(&job, NULL);
     const array_totals input = input_totals(self, &job, doing);
-    job.input_values = input_of(&self->job).values;
+    job.input_values = input_arrays(&self->job).values;
     job.value_bytes = self->job.value_bytes;
     const array_totals output = output_totals(self, &job, 0, EXPECT_STABLE, doing);
     if (status != GPUSORT_OK)

@@ -1,7 +1,7 @@
 /* The device memory of one case: it makes the input and runs a sort on it. */
 #pragma once
 
-#include "harness/measure/job_arrays.h"
+#include "harness/measure/array_list.h"
 #include "harness/measure/memory_budget.h"
 #include "harness/measure/verify_kernel.h"
 

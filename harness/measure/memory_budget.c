@@ -2,7 +2,7 @@
 #include "harness/measure/memory_budget.h"
 
 #include "algorithms/job.h"
-#include "harness/measure/job_arrays.h"
+#include "harness/measure/array_list.h"
 
 size_t scratch_of(gpusort_job job, const gpusort_algorithm *algorithm)
 {
@@ -57,7 +57,7 @@ double bytes_of_arrays(const grid_cell *cell)
     sort_case one_key = *spec; /* so that no product overflows */
     one_key.count = 1;
     gpusort_job job = job_of(&one_key, NULL);
-    const job_arrays arrays = arrays_of(&job);
+    const array_list arrays = arrays_of(&job);
     size_t key_bytes = file_bytes + position_bytes;
     for (size_t i = 0; i < arrays.count; i++)
         key_bytes += arrays.items[i].bytes;

@@ -5,7 +5,7 @@
 
 second_buffers digest_second_buffers(fixture *self)
 {
-    const job_arrays arrays = arrays_of(&self->job);
+    const array_list arrays = arrays_of(&self->job);
     second_buffers found = {{0}};
     for (size_t i = 0; i < arrays.count; i++)
         if (!arrays.items[i].is_input)
@@ -15,7 +15,7 @@ second_buffers digest_second_buffers(fixture *self)
 
 size_t second_buffer_bytes(fixture *self, const gpusort_algorithm *algorithm, second_buffers after_sort)
 {
-    const job_arrays arrays = arrays_of(&self->job);
+    const array_list arrays = arrays_of(&self->job);
     /* The library's sorts count on all that they are given, even for an input on which they leave some alone. */
     const bool always_needed = gpusort_find(algorithm->name) == algorithm;
     fixture_poison(self);

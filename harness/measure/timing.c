@@ -49,7 +49,7 @@ static void prepare(bench *self, size_t round)
 {
     const bench_setup *setup = self->setup;
     fixture_load(&self->fixture, setup->seed + (setup->timing.same_seed ? 0 : (uint32_t)round));
-    transfer(self, input_of(&self->fixture.job), false);
+    transfer(self, input_arrays(&self->fixture.job), false);
     if (!setup->timing.warm_cache)
         stopwatch_flush_cache(setup->watch, &setup->device->queue);
 }
@@ -58,14 +58,14 @@ static void prepare(bench *self, size_t round)
 static int run(bench *self, measurement *entry, bool held)
 {
     self->setup->running = entry->algorithm;
-    transfer(self, input_of(&self->fixture.job), true);
+    transfer(self, input_arrays(&self->fixture.job), true);
     int buffer = self->captured.buffer;
     if (self->captured.graph)
         device_replay(&self->setup->device->queue, self->captured.graph);
     else
         buffer = (held ? fixture_enqueue : fixture_sort)(&self->fixture, entry->algorithm);
     if (buffer != SORT_FAILED)
-        transfer(self, output_of(&self->fixture.job, buffer), false);
+        transfer(self, output_arrays(&self->fixture.job, buffer), false);
     entry->runs++;
     entry->failed = entry->wrong = buffer == SORT_FAILED;
     return buffer;
@@ -159,7 +159,7 @@ static void warm_up(bench *self, measurement *entry)
     const bench_setup *setup = self->setup;
     for (unsigned round = 0; round < setup->timing.warmup && !entry->failed; round++) {
         fixture_make_input(&self->fixture, setup->seed);
-        transfer(self, input_of(&self->fixture.job), false);
+        transfer(self, input_arrays(&self->fixture.job), false);
         run(self, entry, false);
         wait_for_sort(self);
     }

@@ -50,8 +50,8 @@ array_totals output_totals(fixture *self, const gpusort_job *job, int buffer, ex
 array_totals input_totals(fixture *self, const gpusort_job *job, const char *doing)
 {
     gpusort_job unsorted = *job;
-    unsorted.keys[0] = input_of(job).keys;
-    unsorted.values[0] = input_of(job).values;
+    unsorted.keys[0] = input_arrays(job).keys;
+    unsorted.values[0] = input_arrays(job).values;
     unsorted.indices = NULL;
     return output_totals(self, &unsorted, 0, EXPECT_ANY_ORDER, doing);
 }
@@ -69,7 +69,7 @@ uint64_t digest_of_array(fixture *self, void *array, size_t bytes, const char *d
 
 uint64_t digest_of_kept_input(fixture *self, const char *doing)
 {
-    const job_arrays arrays = arrays_of(&self->job);
+    const array_list arrays = arrays_of(&self->job);
     uint64_t digest = 0;
     for (const job_array *array = arrays.items; self->job.input_keys && array < arrays.items + arrays.count; array++)
         if (array->is_input)

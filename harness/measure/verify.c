@@ -96,6 +96,6 @@ bool verify_output(fixture *self, const gpusort_algorithm *algorithm, int buffer
     if (judge(self, algorithm, &output, &fault))
         return true;
     note("WRONG RESULT from %s on %s, seed %" PRIu32 ": %s", algorithm->name, self->label.text, self->seed, fault.text);
-    list_inversions(self, &output, output_of(&self->job, buffer));
+    list_inversions(self, &output, output_arrays(&self->job, buffer));
     return false;
 }

@@ -82,7 +82,7 @@ static void expect_every_spoil_fails(sort_case spec)
         fixture_load(&buffers, 1);
         const int buffer = fixture_sort(&buffers, algorithm);
         cr_assert_neq(buffer, SORT_FAILED, "%s", buffers.label.text);
-        if (kind == NOTHING || apply(kind, &buffers.job, output_of(&buffers.job, buffer)))
+        if (kind == NOTHING || apply(kind, &buffers.job, output_arrays(&buffers.job, buffer)))
             cr_expect_eq(verify_output(&buffers, algorithm, buffer), kind == NOTHING, "spoil %d of %s", kind,
                          buffers.label.text);
     }

@@ -1,7 +1,7 @@
 /* Finds a job's input and output among its pointers. */
-#include "harness/measure/job_arrays.h"
+#include "harness/measure/array_list.h"
 
-job_arrays arrays_of(gpusort_job *job)
+array_list arrays_of(gpusort_job *job)
 {
     const size_t key_bytes = job->count * gpusort_key_bytes(job->type), value_bytes = job->count * job->value_bytes;
     const job_array all[MOST_JOB_ARRAYS] = {
@@ -10,20 +10,20 @@ job_arrays arrays_of(gpusort_job *job)
         {(void **)&job->input_keys, key_bytes, true},          {(void **)&job->input_values, value_bytes, true},
         {&job->indices, job->count * job->index_bytes, false},
     };
-    job_arrays present = {0};
+    array_list present = {0};
     for (size_t i = 0; i < MOST_JOB_ARRAYS; i++)
         if (*all[i].start)
             present.items[present.count++] = all[i];
     return present;
 }
 
-item_arrays input_of(const gpusort_job *job)
+item_arrays input_arrays(const gpusort_job *job)
 {
     return job->input_keys ? (item_arrays){(void *)job->input_keys, (void *)job->input_values, NULL}
                            : (item_arrays){job->keys[0], job->values[0], NULL};
 }
 
-item_arrays output_of(const gpusort_job *job, int buffer)
+item_arrays output_arrays(const gpusort_job *job, int buffer)
 {
     return (item_arrays){job->keys[buffer], job->values[buffer], job->indices};
 }

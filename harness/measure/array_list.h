@@ -15,15 +15,15 @@ typedef struct {
 typedef struct {
     job_array items[MOST_JOB_ARRAYS];
     size_t count;
-} job_arrays;
+} array_list;
 
 /* Those whose pointers are not NULL. */
-job_arrays arrays_of(gpusort_job *job);
+array_list arrays_of(gpusort_job *job);
 
 /* NULL stands for an array that is not there. */
 typedef struct {
     void *keys, *values, *indices;
 } item_arrays;
 
-item_arrays input_of(const gpusort_job *job);
-item_arrays output_of(const gpusort_job *job, int buffer);
+item_arrays input_arrays(const gpusort_job *job);
+item_arrays output_arrays(const gpusort_job *job, int buffer);
