@@ -37,7 +37,7 @@ static inline device_grid grid_of(size_t blocks, grid_kind kind)
     return grid;
 }
 
-/* For a launch that directly follows another of the same sort. It cannot be cooperative. */
+/* For a launch that directly follows another of the same sort. */
 static inline device_grid dependent_grid(size_t blocks, grid_kind kind)
 {
     const device_grid grid = {blocks, kind, true};

@@ -109,15 +109,15 @@ void device_launch(device_queue *queue, const device_kernel *kernel, device_grid
     grid.blocks = LESSER(grid.blocks, most);
     CHECKED(queue, grid.blocks > INT_MAX ? cudaErrorInvalidConfiguration : cudaSuccess);
     const dim3 blocks = {(unsigned)grid.blocks, 1, 1}, threads = {kernel->threads, 1, 1};
-    if (grid.overlaps && facts.can_overlap) {
-        cudaLaunchAttribute overlap = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
-                                       .val.programmaticStreamSerializationAllowed = 1};
-        const cudaLaunchConfig_t config = {blocks, threads, kernel->shared_bytes, queue->stream, &overlap, 1};
-        CHECKED(queue, cudaLaunchKernelExC(&config, entry, &args));
-    } else {
-        CHECKED(queue, (grid.kind == GRID_COOPERATIVE ? cudaLaunchCooperativeKernel : cudaLaunchKernel)(
-                           entry, blocks, threads, &args, kernel->shared_bytes, queue->stream));
-    }
+    cudaLaunchAttribute attributes[2];
+    cudaLaunchConfig_t config = {blocks, threads, kernel->shared_bytes, queue->stream, attributes, 0};
+    if (grid.kind == GRID_COOPERATIVE)
+        attributes[config.numAttrs++] =
+            (cudaLaunchAttribute){.id = cudaLaunchAttributeCooperative, .val.cooperative = 1};
+    if (grid.overlaps && facts.can_overlap)
+        attributes[config.numAttrs++] = (cudaLaunchAttribute){.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                                                              .val.programmaticStreamSerializationAllowed = 1};
+    CHECKED(queue, cudaLaunchKernelExC(&config, entry, &args));
 }
 
 void device_fill(device_queue *queue, void *to, int byte, size_t bytes)

@@ -15,7 +15,7 @@ static struct {
     unsigned questions;
     size_t shared_limit; /* a reset takes it back to 0 */
     unsigned launched_blocks;
-    bool overlapped;
+    bool overlapped, cooperative;
 } runtime = {.blocks_each = 2};
 
 static char code[KERNELS];
@@ -61,27 +61,17 @@ cudaError_t cudaFuncSetAttribute(const void *entry, enum cudaFuncAttribute attri
     return cudaSuccess;
 }
 
-cudaError_t cudaLaunchKernel(const void *entry, dim3 blocks, dim3 threads, void **args, size_t shared,
-                             cudaStream_t stream)
-{
-    REQUIRE(entry && threads.x && args && !stream);
-    runtime.launched_blocks = blocks.x;
-    runtime.overlapped = false;
-    return shared <= runtime.shared_limit ? cudaSuccess : cudaErrorInvalidValue;
-}
-
-cudaError_t cudaLaunchCooperativeKernel(const void *entry, dim3 blocks, dim3 threads, void **args, size_t shared,
-                                        cudaStream_t stream)
-{
-    return cudaLaunchKernel(entry, blocks, threads, args, shared, stream);
-}
-
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *entry, void **args)
 {
-    const cudaError_t error =
-        cudaLaunchKernel(entry, config->gridDim, config->blockDim, args, config->dynamicSmemBytes, config->stream);
-    runtime.overlapped = true;
-    return error;
+    REQUIRE(entry && config->blockDim.x && args && !config->stream);
+    runtime.launched_blocks = config->gridDim.x;
+    runtime.overlapped = runtime.cooperative = false;
+    for (const cudaLaunchAttribute *set = config->attrs; set < config->attrs + config->numAttrs; set++) {
+        runtime.cooperative |= set->id == cudaLaunchAttributeCooperative && set->val.cooperative;
+        runtime.overlapped |= set->id == cudaLaunchAttributeProgrammaticStreamSerialization &&
+                              set->val.programmaticStreamSerializationAllowed;
+    }
+    return config->dynamicSmemBytes <= runtime.shared_limit ? cudaSuccess : cudaErrorInvalidValue;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
@@ -123,5 +113,11 @@ int main(void)
     REQUIRE(launch(0, grid_of(MANY_BLOCKS, GRID_COOPERATIVE)) == 2 * 132);
     runtime.blocks_each = 1;
     REQUIRE(launch(0, grid_of(MANY_BLOCKS, GRID_COOPERATIVE)) == 132);
+
+    /* Overlapping and cooperating are each asked for on their own. */
+    REQUIRE(runtime.cooperative && !runtime.overlapped);
+    REQUIRE(launch(0, dependent_grid(7, GRID_COOPERATIVE)) == 7);
+    REQUIRE(runtime.cooperative && runtime.overlapped == (CUDART_VERSION >= 12030));
+    REQUIRE(launch(0, grid_of(7, GRID_EXACT)) == 7 && !runtime.cooperative && !runtime.overlapped);
     return 0;
 }

@@ -27,7 +27,7 @@ MOCK(cuptiActivityFlushAll, 0)
 MOCK(cuptiActivityGetNextRecord, 0)
 MOCK(cuptiActivityGetNumDroppedRecords, 0)
 #ifdef NO_CODE
-MOCK(cudaLaunchKernel, NO_KERNEL_IMAGE)
+MOCK(cudaLaunchKernelExC, NO_KERNEL_IMAGE)
 #endif
 
 int cuptiGetResultString(void)

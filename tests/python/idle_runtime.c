@@ -12,8 +12,6 @@
 RETURNS_AT_ONCE(cudaFreeAsync)
 RETURNS_AT_ONCE(cudaFuncGetAttributes)
 RETURNS_AT_ONCE(cudaFuncSetAttribute)
-RETURNS_AT_ONCE(cudaLaunchCooperativeKernel)
-RETURNS_AT_ONCE(cudaLaunchKernel)
 RETURNS_AT_ONCE(cudaLaunchKernelExC)
 RETURNS_AT_ONCE(cudaMemcpyAsync)
 RETURNS_AT_ONCE(cudaMemsetAsync)
