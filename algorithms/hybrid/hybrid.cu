@@ -126,11 +126,10 @@ static level_tables launch_partitions(device_queue *queue, const gpusort_job *jo
 }
 
 /* The last phases of a level. The blocks of the local sort are about as many as the leaves, and loop over any more. */
-static void launch_leaves(device_queue *queue, const gpusort_job *job, group_parents_args group, size_t parents,
-                          leaf_args leaves)
+static void launch_leaves(device_queue *queue, const gpusort_job *job, group_parents_args group, leaf_args leaves)
 {
     const uint32_t sms = (uint32_t)device_multiprocessors(queue);
-    launch_hybrid_group(queue, dependent_grid(parents, GRID_EXACT), group);
+    launch_hybrid_group(queue, dependent_grid((size_t)group.parents * GROUP_WARPS / BLOCK_WARPS, GRID_EXACT), group);
     leaves.from = partitioned_source(partitioned_arrays(&leaves.from), &group.group.tables);
     const local_sort_args args = {leaves, group.group.leaves, group.group.leaf_count, sms};
     const size_t blocks = job->count / group.group.leaf_limit + (size_t)LEAF_BLOCKS * sms;
@@ -140,7 +139,7 @@ static void launch_leaves(device_queue *queue, const gpusort_job *job, group_par
 static void launch_overflow(device_queue *queue, const gpusort_job *job, const overflow_args *overflow, uint32_t depth)
 {
     const levels_args args = {*overflow, depth};
-    launch_hybrid_overflow(queue, grid_of(divide_up(job->count, LEAF_KEYS / 2), GRID_COOPERATIVE), args);
+    launch_hybrid_overflow(queue, dependent_grid(divide_up(job->count, LEAF_KEYS / 2), GRID_COOPERATIVE), args);
 }
 
 void VARIANT(launch_long_segments)(device_queue *queue, const gpusort_job *job, const overflow_args *args,
@@ -154,8 +153,8 @@ void VARIANT(launch_long_segments)(device_queue *queue, const gpusort_job *job, 
         const partition_root_args partition = {overflow_partition_args(args, 0), count_of(job), args->tiles,
                                                &args->progress->levels[0].tiles, args->numbers_rows};
         launch_hybrid_partition_root(queue, dependent_grid(job->count / TILE_KEYS + roots, GRID_EXACT), partition);
-        const group_parents_args group = {overflow_group_args(args, 0), args->progress};
-        launch_leaves(queue, job, group, roots, args->leaves);
+        const group_parents_args group = {overflow_group_args(args, 0), (uint32_t)roots, args->progress};
+        launch_leaves(queue, job, group, args->leaves);
     }
     launch_overflow(queue, job, args, launches_first_level);
 }
@@ -172,8 +171,9 @@ static void launch_levels(device_queue *queue, const gpusort_job *job, int *resu
     sort_progress *progress = overflow->progress;
     const group_parents_args group = {
         {last, leaf_limit, layout.leaves, &progress->first_leaves, overflow->buckets, &progress->levels[0].parents},
+        GREATER(layout.children, 1),
         NULL};
-    launch_leaves(queue, job, group, GREATER(layout.children, 1), overflow->leaves);
+    launch_leaves(queue, job, group, overflow->leaves);
     launch_overflow(queue, job, overflow, 0);
     *result = (int)layout.result;
 }

@@ -83,15 +83,13 @@ KERNEL(hybrid_partition_children, BLOCK_THREADS, PARTITION_BLOCKS, partition_chi
 
 typedef struct {
     group_args group;
-    const sort_progress *listed; /* has the number of parents; NULL if that is the number of blocks */
+    uint32_t parents;            /* or at least as many */
+    const sort_progress *listed; /* has their number, unless it is NULL */
 } group_parents_args;
 
-/* The last parents come first, since their keys are still in L2. */
 KERNEL(hybrid_group, BLOCK_THREADS, 2, group_parents_args, group_memory)
 {
-    const uint32_t parents = args.listed ? overflowing_buckets(args.listed, 0) : grid_blocks();
-    if (block_index() < parents)
-        group_buckets(shared, &args.group, parents - 1 - block_index());
+    group_parents(shared, &args.group, args.listed ? overflowing_buckets(args.listed, 0) : args.parents);
 }
 
 typedef struct {

@@ -40,10 +40,9 @@ typedef struct {
 } tile_work;
 
 typedef struct {
-    alignas(16) piece keys;
-    uint32_t
-        needs_sort;  /* else it is only moved: its keys tie, or their bucket is too large and gets a further level */
-    key_range range; /* that its keys spread evenly over, or the one value that they have; else empty */
+    piece keys;
+    uint32_t needs_sort; /* else it is only moved: its keys tie, or their bucket gets a further level */
+    key_range range;     /* that its keys spread evenly over, or the one value that they have; else empty */
 } leaf;
 
 /* One level's tables. A row of `run_starts` says where one bucket starts in each tile of a parent. A last row holds

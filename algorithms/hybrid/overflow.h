@@ -110,15 +110,6 @@ DEVICE void partition_overflow(partition_memory *memory, const overflow_args *ar
     }
 }
 
-DEVICE void group_overflow(group_memory *memory, const overflow_args *args, uint32_t depth)
-{
-    const group_args group = overflow_group_args(args, depth);
-    for (uint32_t i = block_index(); i < overflowing_buckets(args->progress, depth); i += grid_blocks()) {
-        group_buckets(memory, &group, i);
-        sync_block();
-    }
-}
-
 typedef union {
     stretch_plan_memory plan;
     partition_memory partition;
@@ -136,7 +127,8 @@ DEVICE void sort_overflow(overflow_memory *memory, const overflow_args *args, ui
         partition_overflow(&memory->partition, args, depth);
         finish_bulk_stores();
         sync_grid();
-        group_overflow(&memory->group, args, depth);
+        const group_args group = overflow_group_args(args, depth);
+        group_parents(&memory->group, &group, overflowing_buckets(args->progress, depth));
         sync_grid();
         sort_leaves(&memory->leaves, &args->leaves, args->leaf_list, args->progress->levels[depth].leaves, true);
         if (overflowing_buckets(args->progress, depth + 1)) {
