@@ -18,11 +18,7 @@ static const sort_variant *variant_for_few_bits(const gpusort_job *job)
 
 static const sort_variant *variant_for_array(const gpusort_job *job)
 {
-    if (compared_bits(job) <= LSD_BITS)
-        return variant_for_few_bits(job);
-    const bool is_32_bit_pair = job_key_bits(job) == 32 && (job->value_bytes == 4 || job_numbers_keys(job));
-    return is_32_bit_pair && job->count > LSD_PAIRS_ABOVE && job->count <= LSD_PAIRS_UP_TO ? onesweep_variant(job)
-                                                                                           : hybrid_variant(job);
+    return compared_bits(job) <= LSD_BITS ? variant_for_few_bits(job) : hybrid_variant(job);
 }
 
 /* The count above which the job's rows are so many that a block for each is quickest, or 0 if it never is. */
@@ -48,7 +44,7 @@ const sort_variant *auto_variant(const gpusort_job *job)
 static threshold_list switches_of(const gpusort_job *job)
 {
     const threshold_list of_rows = {{UINT32_MAX, most_keys_for_few_rows(job)}, 2};
-    const threshold_list of_arrays = {{SMALL_BLOCK_KEYS, hybrid_leaf_keys(job), LSD_PAIRS_ABOVE, LSD_PAIRS_UP_TO}, 4};
+    const threshold_list of_arrays = {{SMALL_BLOCK_KEYS, hybrid_leaf_keys(job)}, 2};
     return job_has_segments(job) ? of_rows : of_arrays;
 }
 

@@ -13,11 +13,6 @@ enum {
     LSD_BITS = 24,
     /* Modelled: up to here such passes in one block take no longer than hybrid's single launch. */
     SMALL_BLOCK_KEYS = 1024,
-    /* For 32-bit keys with 32-bit values: between these counts hybrid needs two levels, and all fits in L2. Modelled on
-     * the workloads, onesweep is then 5 to 15% quicker than hybrid's mean, and a fifth quicker than its worst. Below,
-     * its lead is less than the waits in its look-back, which the model leaves out. */
-    LSD_PAIRS_ABOVE = 1200000,
-    LSD_PAIRS_UP_TO = 2200000,
     /* Rows of two passes at the most may get a block each. */
     LSD_ROW_BITS = 16,
     /* Modelled: on chip, LSD passes are 12 to 30% quicker than the local sort between these lengths,
@@ -96,8 +91,8 @@ enum {
 };
 /* Derived: equal parts fill this much of a leaf, which leaves 3 or more standard deviations for their random sizes. */
 #define LINEAR_FILL 0.95F
-/* Derived: samples are so many that a splitter level overflows in under one sort of 300, on keys that all differ. */
-#define SAMPLE_SAFETY 4.0F
+/* Derived: samples are so many that a splitter level overflows in about one sort of 250, on keys that all differ. */
+#define SAMPLE_SAFETY 2.5F
 /* Derived: even keys fail the test for one parent in 10^4. They may be this much denser in places. */
 #define EVEN_SIGMAS 5.0F
 #define EVEN_DENSITY 1.2F
@@ -106,19 +101,24 @@ enum {
 enum {
     /* A bucket of one value stays out of a leaf if it would fill this share of it. */
     LEAST_TIED_SHARE = 8,
-    /* A thread lists this many pieces of a large bucket itself, and leaves more to its block. */
-    FEW_PIECES = TUNED(8, 2),
-    /* Keys are spread out again while over this share of them lie in crowded bins, for at most so many further
-     * rounds. */
-    CROWDED_SHARE = 16,
-    MOST_SPREADS = 3,
-    /* Equalizing goes on while it takes this share of the keys out of crowded bins. */
-    HELPFUL_SHARE = 8,
-    /* A zoom costs as much as three rounds of equalizing. Modelled: it pays if all but this share of the keys lie in
-     * clusters that are this many bits narrower than the leaf. */
-    UNCLUSTERED_SHARE = 4,
-    TIGHT_BITS = 16,
-    /* Gaps between fields are closed if one lies within this many leading bits, which is what two rounds resolve. */
+    /* Of odd-even transposition. Derived: even keys fill a bin beyond this in about one leaf of 40. */
+    MOST_ROUNDS = 12,
+    /* Modelled: listing a key for the enumeration sort takes as long as comparing it with this many. */
+    LISTING_COST = 24,
+    /* Modelled: an enumeration sort of this much crowding takes as long as spreading the keys out once more, and one of
+     * the second as long as a merge sort. A probe sees about half of the crowding. */
+    TOLERATED_CROWDING = TUNED(1 << 14, 1 << 10),
+    MOST_ENUMERATED_CROWDING = TUNED(1 << 18, 1 << 12),
+    /* A probe looks at one row in this many. */
+    PROBE_STEP = TUNED(8, 2),
+    /* Derived: a zoom about halves the bins of the worst keys, so this many bring a leaf down to what is tolerated. */
+    MOST_SPREADS = TUNED(7, 3),
+    /* Derived: keys that are this many bits closer than the leaf is wide are seldom parted by equalizing. */
+    TIGHT_BITS = 18,
+    /* Modelled: with disorder in up to this many thread runs, the enumeration sort is quicker than transposition. */
+    FEW_RUNS = TUNED(24, 4),
+    /* Gaps between fields are closed if they take this many of the leading bits that equalizing would resolve. */
+    LEAST_GAP_BITS = 8,
     GAP_SEARCH_BITS = 24,
 };
 

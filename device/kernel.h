@@ -57,6 +57,11 @@ DEVICE uint32_t lanes_before(void)
     return (1U << lane_index()) - 1;
 }
 
+DEVICE uint32_t count_ones_64(uint64_t bits)
+{
+    return count_ones((uint32_t)bits) + count_ones((uint32_t)(bits >> 32));
+}
+
 DEVICE uint64_t shuffle_xor_64(uint64_t value, uint32_t distance)
 {
     const uint64_t high = shuffle_xor((uint32_t)(value >> 32), distance);

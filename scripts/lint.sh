@@ -43,6 +43,8 @@ tidy() {
         xargs -P "$JOBS" -I{} clang-tidy --quiet {} -- "${flags[@]}" "${@:2}" 2>&1 |
         { grep -v 'warnings\? generated' || true; }
 }
+own_variant='^(algorithms/counting|tests/algorithms/hybrid)/.*\.cu?$' # these name theirs
+tidy "$own_variant"
+skipped+="|$own_variant"
 tidy '\.cu?$' $(variant_flags 32_keys)
-skipped+='|^algorithms/counting/' # it names its own variant
 tidy '^(algorithms|distributed)/.*\.cu$' $(variant_flags 64_v32)

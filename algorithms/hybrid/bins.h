@@ -3,8 +3,8 @@
 
 #include "algorithms/hybrid/spread.h"
 
-/* Leaves in each bin its count above its start: a bin of 3 keys from slot 70 on holds 3 << 16 | 70. Holds barriers. */
-DEVICE void scan_bins(leaf_memory *memory, uint32_t first)
+/* Gives each bin its start, and makes the tally. Holds barriers. */
+DEVICE void scan_bins(leaf_memory *memory, uint32_t first, uint32_t fullest)
 {
     vec4 *own = (vec4 *)memory->bins + thread_index() * BIN_VECTORS;
     vec4 counts[BIN_VECTORS];
@@ -20,19 +20,26 @@ DEVICE void scan_bins(leaf_memory *memory, uint32_t first)
     }
     uint32_t next = first + block_exclusive_scan(&memory->gather.scan, sum);
     const uint32_t from = shuffle(next, 0), to = shuffle(next + sum, WARP_LANES - 1);
-    most = warp_max(most);
+    uint32_t uncrowded = most = warp_max(most);
+    if (most > fullest) {
+        uint32_t crowding = uncrowded = 0;
+        UNROLL
+        for (int i = 0; i < 4 * BIN_VECTORS; i++) {
+            const uint32_t count = counts[i / 4].word[i % 4];
+            if (count > fullest)
+                crowding += crowding_of(count);
+            else
+                uncrowded = GREATER(uncrowded, count);
+        }
+        crowding = warp_sum(crowding), uncrowded = warp_max(uncrowded);
+        if (lane_index() == 0)
+            atomic_add(&memory->tally.crowding, crowding);
+    }
     if (lane_index() < BLOCK_WARPS && to > lane_index() * WARP_STRIDE &&
         from < lane_index() * WARP_STRIDE + WARP_LANES * RUN_KEYS)
-        atomic_max(&memory->fullest[lane_index()], most);
-    if (most > FULLEST_BIN) {
-        uint32_t crowded = 0;
-        UNROLL
-        for (int i = 0; i < 4 * BIN_VECTORS; i++)
-            crowded += counts[i / 4].word[i % 4] > FULLEST_BIN ? counts[i / 4].word[i % 4] : 0;
-        crowded = warp_sum(crowded);
-        if (lane_index() == 0)
-            atomic_add(&memory->crowded_keys, crowded);
-    }
+        atomic_max(&memory->tally.fullest[lane_index()], most);
+    if (lane_index() == 0)
+        atomic_max(&memory->tally.fullest_uncrowded, uncrowded);
     UNROLL
     for (int i = 0; i < BIN_VECTORS; i++) {
         vec4 bins;
@@ -46,30 +53,27 @@ DEVICE void scan_bins(leaf_memory *memory, uint32_t first)
     sync_block();
 }
 
-/* Returns how many keys lie in crowded bins. Begins with a barrier. */
-DEVICE uint32_t count_bins(leaf_memory *memory, bin_items *items, const block_rows *rows, uint32_t first)
+/* Returns the crowding. Begins with a barrier. */
+DEVICE uint32_t count_bins(leaf_memory *memory, bin_items *items, const block_rows *rows, uint32_t first,
+                           uint32_t fullest)
 {
     sync_block();
     clear_shared(memory->bins, sizeof memory->bins);
-    if (thread_index() < BLOCK_WARPS)
-        memory->fullest[thread_index()] = 0;
-    if (thread_index() == 0)
-        memory->crowded_keys = 0;
+    clear_shared(&memory->tally, sizeof memory->tally);
     if (rows->padded) {
         FOR_LEAF_ROWS (i, rows)
-            if (slot_of(rows, i) >= rows->size)
+            if (is_padding(rows, i))
                 items->positions[i] = (BINS + lane_index()) << BIN_FRACTION;
     }
     sync_block();
     FOR_LEAF_ROWS (i, rows)
         atomic_add(bin_at(memory, items->positions[i]), 1);
     sync_block();
-    scan_bins(memory, first);
-    return memory->crowded_keys;
+    scan_bins(memory, first, fullest);
+    return memory->tally.crowding;
 }
 
-/* Leaves in each position the number of its bin, above where the key is staged. In a crowded leaf the warps take turns,
- * so that copies of a key tend to stay in order and need no sorting. */
+/* If the warps take turns, copies of a key tend to stay in order, and need no sorting. Ends in a barrier. */
 DEVICE void stage_by_bin(leaf_memory *memory, bin_items *items, const block_rows *rows, staged_span span,
                          bool takes_turns, bool stable)
 {
@@ -78,20 +82,18 @@ DEVICE void stage_by_bin(leaf_memory *memory, bin_items *items, const block_rows
         if (turn > 0)
             sync_block();
         if (!takes_turns || turn == warp_index()) {
-            FOR_LEAF_ROWS (i, rows) {
-                const uint32_t bin = bin_number(items->positions[i]);
-                items->positions[i] = join_halves(atomic_add(&memory->bins[bin], 1), bin);
-            }
+            FOR_LEAF_ROWS (i, rows)
+                items->positions[i] = atomic_add(bin_at(memory, items->positions[i]), 1);
         }
     }
     if (rows->padded) {
         FOR_LEAF_ROWS (i, rows)
-            if (slot_of(rows, i) >= rows->size)
+            if (is_padding(rows, i))
                 items->positions[i] = STAGED_KEYS - 1 - lane_index();
     }
     FOR_LEAF_ROWS (i, rows) {
         const network_element element = {items->keys[i], slot_of(rows, i)};
-        stage_element(memory, half_of_word(items->positions[i], 0), element, stable);
+        stage_element(memory, slot_in(items->positions[i]), element, stable);
     }
 
     /* The later steps look a little beyond both ends. */
@@ -103,38 +105,48 @@ DEVICE void stage_by_bin(leaf_memory *memory, bin_items *items, const block_rows
     sync_block();
 }
 
-/* `range` is empty unless the keys are expected to spread evenly over it. No keys differ below `lowest_bit`.
- * Returns whether the bins have sorted them. Ends in a barrier. */
-DEVICE bool sort_into_bins(leaf_memory *memory, bin_items *items, const block_rows *rows, key_range range,
-                           uint32_t lowest_bit, staged_span span, bool stable)
+typedef enum {
+    BINS_SMALL,     /* there is little crowding */
+    BINS_OF_COPIES, /* what there is may be copies of keys, which need no sorting if they are staged in order */
+    BINS_EXACT,     /* no bin can hold keys that differ */
+} bin_outcome;
+
+/* Counts the keys, and while many that differ lie in bins of over `fullest`, spreads them out and counts again.
+ * `range` is empty unless they are expected to spread evenly over it. No keys differ below `lowest_bit`. */
+DEVICE bin_outcome choose_bins(leaf_memory *memory, bin_items *items, const block_rows *rows, key_range range,
+                               uint32_t lowest_bit, staged_span span, uint32_t fullest)
 {
     const bool measured = range.low > range.high;
     if (measured)
         range = leaf_extremes(memory, items, rows);
     position_linearly(items, rows, range);
-    uint32_t crowded = count_bins(memory, items, rows, span.first);
-
-    const bool one_value_each = (range.high - range.low) >> lowest_bit < BINS;
-    const uint32_t tolerated = one_value_each ? rows->size : rows->size / CROWDED_SHARE;
-    if (KEY_BITS == 64 && crowded > tolerated &&
-        close_gaps(memory, items, rows, measured ? range : leaf_extremes(memory, items, rows)))
-        crowded = count_bins(memory, items, rows, span.first);
-    if (crowded > tolerated)
-        equalize(memory, items, rows, span.first);
+    const bool is_exact = (range.high - range.low) >> lowest_bit < BINS;
+    const uint32_t tight_scale = scale_of((range.high - range.low) >> TIGHT_BITS);
+    bool closed_gaps = false;
     NO_UNROLL
-    for (int rounds_left = MOST_SPREADS;; rounds_left--) {
-        const uint32_t before = crowded;
-        if (crowded > tolerated)
-            crowded = count_bins(memory, items, rows, span.first);
-        const bool goes_on = crowded > tolerated && rounds_left > 0;
-        if (goes_on && crowded < before - before / HELPFUL_SHARE) {
-            equalize(memory, items, rows, span.first);
-            continue;
+    for (int spreads = 0;; spreads++) {
+        const uint32_t crowding = count_bins(memory, items, rows, span.first, fullest);
+        if (is_exact)
+            return BINS_EXACT;
+        if (crowding <= TOLERATED_CROWDING)
+            return BINS_SMALL;
+        if (!closed_gaps) {
+            probe_bins(memory, items, rows, fullest, tight_scale);
+            if (memory->tally.mixed <= TOLERATED_CROWDING / 2 || spreads >= MOST_SPREADS)
+                return BINS_OF_COPIES;
         }
-        stage_by_bin(memory, items, rows, span, stable && crowded, stable);
-        if (!goes_on || !has_tight_clusters(memory, items, rows, (range.high - range.low) >> TIGHT_BITS))
-            return one_value_each && !stable;
-        zoom(memory, items, rows, span.first);
-        rounds_left = LESSER(rounds_left, 1);
+        const bool zooms = !closed_gaps && (spreads > 0 || memory->tally.tight > memory->tally.mixed / 2);
+
+        /* If one bin has most keys, the only gap is to an outlier, which a zoom leaves behind in fewer steps. */
+        closed_gaps = KEY_BITS == 64 && spreads == 0 && crowding < rows->size * rows->size / 2 &&
+                      close_gaps(memory, items, rows,
+                                 measured ? last_extremes(&memory->extremes) : leaf_extremes(memory, items, rows));
+        if (closed_gaps)
+            continue;
+        const position_shares shares = shares_of(span);
+        if (zooms)
+            zoom(memory, items, rows, fullest, shares);
+        else
+            equalize(memory, items, rows, shares);
     }
 }

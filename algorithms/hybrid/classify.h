@@ -113,6 +113,6 @@ DEVICE void classify_nans(partition_items *items, const block_rows *rows, const 
 DEVICE void classify_padding(partition_items *items, const block_rows *rows, uint32_t buckets)
 {
     FOR_TILE_ROWS (i, rows)
-        if (slot_of(rows, i) >= rows->size)
+        if (is_padding(rows, i))
             replace_bucket(items, i, buckets - 1);
 }

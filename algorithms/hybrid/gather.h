@@ -17,7 +17,7 @@ enum {
 #define SHIFTS_FOR(keys) ((keys) + BLOCK_THREADS)
 
 typedef struct {
-    uint32_t heads[MOST_PIECE_ITEMS * BLOCK_WARPS];
+    alignas(16) uint32_t heads[MOST_PIECE_ITEMS * BLOCK_WARPS];
     uint32_t run_before_warp[BLOCK_WARPS];
     scan_memory scan;
 } gather_memory;
@@ -50,12 +50,11 @@ DEVICE void note_run(gather_memory *memory, const block_rows *rows, uint32_t num
 }
 
 /* `shifts` may be the source of a bulk store. Ends in a barrier. */
-DEVICE void map_runs(gather_memory *memory, uint32_t *shifts, const piece_source *source, const piece *keys,
+DEVICE void map_runs(gather_memory *memory, int32_t *shifts, const piece_source *source, const piece *keys,
                      const block_rows *rows)
 {
     run_span next = load_run(source, keys, thread_index());
-    for (uint32_t row = thread_index(); row < LENGTH_OF(memory->heads); row += BLOCK_THREADS)
-        memory->heads[row] = 0;
+    clear_shared(memory->heads, sizeof memory->heads);
     wait_bulk_store();
     int reached = -(int)keys->skip;
     uint32_t numbered = 0;
@@ -69,7 +68,7 @@ DEVICE void map_runs(gather_memory *memory, uint32_t *shifts, const piece_source
         const uint32_t total = scan_total(&memory->scan), number = numbered + (before >> RUN_NUMBER_SHIFT);
         const int begin = reached + (int)(before & RUN_LENGTH_MASK), end = begin + (int)length;
         if (length > 0 && end > 0 && begin < (int)rows->size) {
-            shifts[number] = keys->source + run * source->tile_keys + span.start - (uint32_t)begin;
+            shifts[number] = (int32_t)(keys->source + run * source->tile_keys + span.start - (uint32_t)begin);
             note_run(memory, rows, number, begin, end);
         }
         reached += (int)(total & RUN_LENGTH_MASK);
@@ -96,22 +95,34 @@ DEVICE void prefetch_runs(const piece_source *source, const piece *keys)
 
 /* Goes through this thread's items in order. */
 typedef struct {
-    const uint32_t *heads, *shift; /* of the warp's rows; of the last run that began before the next row */
-    uint32_t lanes_up_to_own;
+    sort_arrays at_slot;   /* the source, from this thread's first slot on */
+    const uint32_t *heads; /* of the warp's rows */
+    const int32_t *shift;  /* of the last item's run */
+    uint32_t last_heads;
 } gather_cursor;
 
-DEVICE gather_cursor begin_gather(const gather_memory *memory, const uint32_t *shifts, const block_rows *rows)
+DEVICE sort_arrays shifted_arrays(sort_arrays arrays, ptrdiff_t shift)
 {
-    const gather_cursor cursor = {&memory->heads[rows->slot / WARP_LANES],
-                                  &shifts[rows->rows ? memory->run_before_warp[warp_index()] : 0],
-                                  (2U << lane_index()) - 1};
+    const sort_arrays shifted = {(sort_key *)opaque_pointer(arrays.keys + shift),
+                                 HAS_VALUES ? (sort_value *)opaque_pointer(arrays.values + shift) : NULL};
+    return shifted;
+}
+
+DEVICE gather_cursor begin_gather(const gather_memory *memory, const int32_t *shifts, const piece_source *source,
+                                  const block_rows *rows)
+{
+    const gather_cursor cursor = {shifted_arrays(partitioned_arrays(source), rows->slot),
+                                  &memory->heads[rows->slot / WARP_LANES],
+                                  &shifts[rows->rows ? memory->run_before_warp[warp_index()] : 0], 0};
     return cursor;
 }
 
-/* Where item i lies in the source. Padding repeats the piece's last item. */
-DEVICE uint32_t next_source(gather_cursor *cursor, const block_rows *rows, int i)
+/* The source from item i on, unless that is padding. Its run is as many after the last item's as there are heads in the
+ * 32 slots between them. */
+DEVICE sort_arrays next_item(gather_cursor *cursor, int i)
 {
-    const uint32_t heads = cursor->heads[i], shift = cursor->shift[count_ones(heads & cursor->lanes_up_to_own)];
-    cursor->shift += count_ones(heads);
-    return shift + clamped_slot(rows, i);
+    const uint32_t heads = cursor->heads[i];
+    cursor->shift += count_ones((uint32_t)(((uint64_t)heads << 32 | cursor->last_heads) << (~lane_index() & 31) >> 32));
+    cursor->last_heads = heads;
+    return arrays_from(shifted_arrays(cursor->at_slot, *cursor->shift), (size_t)i * WARP_LANES);
 }

@@ -59,7 +59,7 @@ typedef struct {
     sort_progress *progress;
 } plan_children_args;
 
-KERNEL(hybrid_plan_children, BLOCK_THREADS, 1, plan_children_args, plan_memory)
+KERNEL(hybrid_plan_children, BLOCK_THREADS, PLAN_BLOCKS, plan_children_args, plan_memory)
 {
     const parent child = plan_child(shared, &args.plan, &args.above, block_index(), args.tiles);
     note_splitters(args.progress, &child);

@@ -28,16 +28,22 @@ DEVICE void load_leaf(sort_key *keys, uint32_t *held, leaf_memory *memory, const
         wait_bulk_store();
         return;
     }
-    const sort_arrays from = partitioned_arrays(&args->from);
     map_runs(&memory->gather, memory->shifts, &args->from, work, rows);
-    gather_cursor cursor = begin_gather(&memory->gather, memory->shifts, rows);
+    gather_cursor cursor = begin_gather(&memory->gather, memory->shifts, &args->from, rows);
     FOR_LEAF_ROWS (i, rows) {
-        const uint32_t index = next_source(&cursor, rows, i);
-        keys[i] = from.keys[index];
+        const sort_arrays item = next_item(&cursor, i);
+        if (is_padding(rows, i))
+            continue;
+        keys[i] = *item.keys;
         if (HAS_VALUES && held)
-            held[i] = HOLDS_VALUES ? (uint32_t)from.values[index] : index;
+            held[i] = HOLDS_VALUES ? (uint32_t)*item.values : (uint32_t)*cursor.shift + slot_of(rows, i);
         if (HAS_VALUES && held && !HOLDS_VALUES)
-            prefetch_to_l2(&from.values[index]);
+            prefetch_to_l2(item.values);
+    }
+    if (rows->padded) {
+        const sort_key any = shuffle_key(keys[0], 0);
+        FOR_LEAF_ROWS (i, rows)
+            keys[i] = is_padding(rows, i) ? any : keys[i];
     }
 }
 
@@ -82,7 +88,7 @@ DEVICE uint32_t write_nans(job_arrays to, sort_key *keys, leaf_memory *memory, c
     }
     sync_block();
     const key_array output = {to.keys, to.key_bytes}, staged = {memory->keys, 0};
-    return (uint32_t)separate_nans(output, staged, rows->size, order, memory->fullest, BLOCK_WARPS);
+    return (uint32_t)separate_nans(output, staged, rows->size, order, memory->tally.fullest, BLOCK_WARPS);
 }
 
 /* Writes the values in the order of the staged keys, through the memory that held those. */
@@ -138,7 +144,7 @@ DEVICE void sort_leaf(leaf_memory *memory, const leaf_args *args, const leaf *wo
             lost_bits = sync_block_any(keep_compared_bits(items.keys, &rows, args->order)) && args->to.key_bytes;
         else if (args->order.ties_nans)
             nans = write_nans(target_of(args, work), items.keys, memory, &rows, args->order);
-        sort_on_chip(memory, &items, &rows, work->range, args->order.lowest_bit, first, NEEDS_STABLE);
+        sort_on_chip(memory, &items, &rows, work->range, args->order.lowest_bit, first);
     } else {
         stage_in_order(memory, items.keys, rows.size, first);
     }

@@ -1,5 +1,5 @@
-/* The last step of the local sort, for whatever the bins left out of order: a merge sort by merge path (Green, McColl
- * and Bader, 2012). A thread whose keys a merge would not move sits it out, so the cost follows the disorder. */
+/* The last step of the local sort, for what is too much for the enumeration sort: a merge sort by merge path (Green,
+ * McColl and Bader, 2012). A thread whose keys a merge would not move sits it out, so the cost follows the disorder. */
 #pragma once
 
 #include "algorithms/hybrid/thread_runs.h"
@@ -26,20 +26,20 @@ DEVICE uint32_t search_merge_path(const leaf_memory *memory, merge_pair pair, ui
     return low;
 }
 
-DEVICE void merge_run(network_element *run, const leaf_memory *memory, merge_pair pair, uint32_t output, bool stable)
+/* The run's keys from the right stretch, last first, and then those from the left one, fall and then rise. A bitonic
+ * merge sorts that. Unlike a serial merge, it has no load that waits for another. */
+DEVICE void merge_run(network_element *run, const leaf_memory *memory, uint32_t left, uint32_t right,
+                      uint32_t from_right, bool stable)
 {
-    uint32_t left = search_merge_path(memory, pair, output, stable), right = output + pair.middle - left;
-    network_element from_left = staged_element(memory, left, stable),
-                    from_right = staged_element(memory, right, stable);
     UNROLL
-    for (int i = 0; i < RUN_KEYS; i++) {
-        const bool takes_right = right < pair.end && (left >= pair.middle || precedes(from_right, from_left));
-        run[i] = takes_right ? from_right : from_left;
-        right += takes_right;
-        left += !takes_right;
-        const network_element next = staged_element(memory, takes_right ? right : left, stable);
-        from_right = takes_right ? next : from_right;
-        from_left = takes_right ? from_left : next;
+    for (uint32_t i = 0; i < RUN_KEYS; i++)
+        run[i] = staged_element(memory, i < from_right ? right + from_right - 1 - i : left - from_right + i, stable);
+    UNROLL
+    for (int bit = 5; bit >= 0; bit--) {
+        UNROLL
+        for (int i = 0; i < RUN_KEYS; i++)
+            if (!(i >> bit & 1) && i + (1 << bit) < RUN_KEYS)
+                order_elements(&run[i], &run[i + (1 << bit)]);
     }
 }
 
@@ -60,11 +60,16 @@ DEVICE void merge_level(leaf_memory *memory, uint32_t threads, uint32_t shift, u
     const merge_pair pair = {(middle - LESSER(middle, threads)) * RUN_KEYS, middle * RUN_KEYS,
                              LESSER((middle + threads) * RUN_KEYS, end)};
     const bool moves = middle > 0 && merge_moves_run(memory, pair, start, stable);
-    network_element run[RUN_KEYS] = {{0, 0}};
-    if (moves)
-        merge_run(run, memory, pair, start, stable);
+    const uint32_t left = moves ? search_merge_path(memory, pair, start, stable) : LESSER(start, pair.middle);
+    memory->merge_paths[thread_index()] = left;
     if (!sync_block_any(moves))
         return;
+    network_element run[RUN_KEYS] = {{0, 0}};
+    if (moves) {
+        const uint32_t left_end = start + RUN_KEYS < pair.end ? memory->merge_paths[thread_index() + 1] : pair.middle;
+        merge_run(run, memory, left, start + pair.middle - left, RUN_KEYS - (left_end - left), stable);
+    }
+    sync_block();
     if (moves)
         store_thread_run(memory, run, start, 0, RUN_KEYS, stable);
     sync_block();
@@ -88,11 +93,7 @@ DEVICE void merge_sort(leaf_memory *memory, staged_span span, bool stable)
     const uint32_t start = thread_index() * RUN_KEYS, end = (span.end + RUN_KEYS - 1) / RUN_KEYS * RUN_KEYS;
     network_element run[RUN_KEYS];
     load_thread_run(run, memory, start, stable);
-    const bool falls = start < end && !is_in_order(run);
-    if (!sync_block_any(falls ||
-                        (start > 0 && start < end && precedes(run[0], staged_element(memory, start - 1, stable)))))
-        return;
-    if (falls) {
+    if (start < end && !is_in_order(run)) {
         SORT_BY_PAIRS(run, RUN_KEYS, order_elements);
         store_thread_run(memory, run, start, 0, RUN_KEYS, stable);
     }

@@ -17,7 +17,7 @@ typedef struct {
     tile_rank_memory rank;
     union {
         struct {
-            uint32_t shifts[SHIFTS_FOR(TILE_KEYS)];
+            int32_t shifts[SHIFTS_FOR(TILE_KEYS)];
             sort_key tree[MOST_BUCKETS];
         };
         struct {
@@ -40,12 +40,14 @@ DEVICE void load_items(partition_items *items, partition_memory *memory, const p
         return;
     }
     map_runs(&memory->gather, memory->shifts, from, keys, rows);
-    gather_cursor cursor = begin_gather(&memory->gather, memory->shifts, rows);
+    gather_cursor cursor = begin_gather(&memory->gather, memory->shifts, from, rows);
     FOR_TILE_ROWS (i, rows) {
-        const uint32_t index = next_source(&cursor, rows, i);
-        items->keys[i] = partitioned_arrays(from).keys[index];
+        const sort_arrays item = next_item(&cursor, i);
+        if (is_padding(rows, i))
+            continue;
+        items->keys[i] = *item.keys;
         if (HAS_VALUES)
-            items->values[i] = partitioned_arrays(from).values[index];
+            items->values[i] = *item.values;
     }
 }
 
@@ -123,7 +125,7 @@ DEVICE void partition_tile(partition_memory *memory, const partition_args *args,
     const sort_arrays to = arrays_from(args->to, keys->target);
     const sort_arrays staged = {memory->keys + staging_offset(to.keys, sizeof(sort_key)),
                                 memory->values + (HAS_VALUES ? staging_offset(to.values, sizeof(sort_value)) : 0)};
-    if (NEEDS_STABLE || sync_block_any(has_nans || rows.padded))
+    if (NEEDS_STABLE || sync_block_any(has_nans || rows.padded) || is_presorted(&items))
         stage_stably(&memory->rank, staged, &items, &rows, buckets);
     else
         stage_in_any_order(&memory->rank, staged, &items, &rows, buckets);

@@ -110,6 +110,15 @@ DEVICE bool scans_lane_counters(lane_counters counters, uint32_t buckets)
     return (counters.full_rows ? thread_index() / 2 : thread_index()) * 2 < buckets;
 }
 
+/* In a sorted tile every lane has equally many keys in a bucket, so that a row's ranks may all lie in one bank. This
+ * looks whether the first rows of all warps but one each lie in one bucket. Holds a barrier. */
+DEVICE bool is_presorted(const partition_items *items)
+{
+    const uint32_t first = shuffle(items->buckets[0], 0);
+    const bool is_mixed = warp_ballot(items->buckets[0] != first || items->buckets[(TILE_GROUP - 1) / 2] != first);
+    return sync_block_count(is_mixed) <= WARP_LANES;
+}
+
 /* A barrier must follow. */
 DEVICE void clear_lane_counters(tile_rank_memory *memory, uint32_t buckets)
 {

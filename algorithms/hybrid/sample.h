@@ -48,12 +48,17 @@ DEVICE key_range with_margins(key_range range, uint32_t samples, key_range bound
  * times as dense there as on average. The bound is Wilson and Hilferty's for a sum of exponential gaps. */
 DEVICE bool has_cluster(const sort_key *sorted, uint32_t samples, uint32_t window, float density)
 {
+    enum { WINDOWS_EACH = 4 };
     const float root = 1 - fast_divide(EVEN_SIGMAS / 3, sqrtf((float)window));
     const float share = fast_divide(root * root * root * (float)window, density * (float)samples);
     const sort_key closest = (sort_key)(share * (float)(sorted[samples - 1] - sorted[0]));
     bool found = false;
-    for (uint32_t i = thread_index(); i + window < samples; i += BLOCK_THREADS)
-        found |= sorted[i + window] - sorted[i] <= closest;
+    UNROLL
+    for (uint32_t i = 0; i < WINDOWS_EACH; i++) {
+        const uint32_t first =
+            (i * BLOCK_THREADS + thread_index()) * (samples - window) / (WINDOWS_EACH * BLOCK_THREADS);
+        found |= sorted[first + window] - sorted[first] <= closest;
+    }
     return found;
 }
 
@@ -75,7 +80,7 @@ DEVICE void choose_buckets(parent *made, leaf_memory *memory, bin_items *items, 
                            sample_plan plan, key_order order, sort_key *splitters)
 {
     keep_compared_bits(items->keys, rows, order);
-    sort_on_chip(memory, items, rows, empty_range(), order.lowest_bit, 0, false);
+    sort_roughly(memory, items, rows, order.lowest_bit, plan.samples >> plan.tree_depth);
     const sort_key *sorted = memory->keys;
     const key_range range = {sorted[0], sorted[plan.samples - 1]};
     if (sync_block_any(

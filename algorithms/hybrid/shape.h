@@ -22,10 +22,10 @@ enum {
     WARP_STRIDE = (WARP_LANES - 1) * RUN_KEYS,
     /* What the warps' thread runs cover, less what it takes to align the leaf. */
     LEAF_KEYS = TUNED(BLOCK_WARPS * WARP_STRIDE + RUN_KEYS - 4, 768),
-    BIN_VECTORS = TUNED(3, 1),                            /* of bins per thread; odd for the same reason */
-    PARTITION_BLOCKS = 3,                                 /* per SM */
-    LEAF_BLOCKS = 2,                                      /* per SM */
-    PLAN_BLOCKS = KEY_BITS == 32 && NEEDS_STABLE ? 2 : 1, /* per SM, where the registers allow it */
+    BIN_VECTORS = TUNED(3, 1), /* of bins per thread; odd for the same reason */
+    PARTITION_BLOCKS = 3,      /* per SM */
+    LEAF_BLOCKS = 2,           /* per SM */
+    PLAN_BLOCKS = 2,           /* per SM */
 };
 
 static_assert(MOST_BUCKETS == 2 * BLOCK_THREADS, "a thread looks after two buckets");
@@ -52,6 +52,11 @@ DEVICE block_rows rows_of(uint32_t size, uint32_t group)
 DEVICE uint32_t slot_of(const block_rows *rows, int i)
 {
     return rows->slot + (uint32_t)i * WARP_LANES;
+}
+
+DEVICE bool is_padding(const block_rows *rows, int i)
+{
+    return i * WARP_LANES >= (int)(rows->size - rows->slot);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algorithms/hybrid/bins.h"
+#include "algorithms/hybrid/enumerate.h"
 #include "algorithms/hybrid/merge.h"
 
 /* Turns radix keys into what they are compared by. Returns whether this thread's have lost any bits. */
@@ -24,11 +25,40 @@ DEVICE bool keep_compared_bits(sort_key *keys, const block_rows *rows, key_order
     return lost != 0;
 }
 
-/* Leaves the keys staged in order, and ends in a barrier. `stable` is a constant where it is used. */
+/* Sorts the bins of over `small` keys; if descents are `marked`, only those that hold one. Ends in a barrier. */
+DEVICE void sort_large_bins(leaf_memory *memory, staged_span span, uint32_t small, bool marked, bool stable)
+{
+    list_bins(memory, small, marked);
+    if (!sort_by_enumeration(memory, stable))
+        merge_sort(memory, span, stable);
+}
+
+/* Leaves the keys staged in order from slot `first` on, and ends in a barrier. */
 DEVICE void sort_on_chip(leaf_memory *memory, bin_items *items, const block_rows *rows, key_range range,
-                         uint32_t lowest_bit, uint32_t first, bool stable)
+                         uint32_t lowest_bit, uint32_t first)
 {
     const staged_span span = {first, first + rows->size};
-    if (!sort_into_bins(memory, items, rows, range, lowest_bit, span, stable) && sort_small_bins(memory, span, stable))
-        merge_sort(memory, span, stable);
+    const bin_outcome outcome = choose_bins(memory, items, rows, range, lowest_bit, span, FULLEST_BIN);
+    const bool has_copies = outcome != BINS_SMALL;
+    stage_by_bin(memory, items, rows, span, NEEDS_STABLE && has_copies, NEEDS_STABLE);
+    if ((NEEDS_STABLE || outcome != BINS_EXACT) && sort_small_bins(memory, span.end, has_copies))
+        sort_large_bins(memory, span, has_copies ? 1 : FULLEST_BIN, has_copies, NEEDS_STABLE);
+}
+
+/* The same, except that keys which lie under `slack` slots apart may stay out of order. That spares the transposition,
+ * which takes as long for a few keys as for a leaf. */
+DEVICE void sort_roughly(leaf_memory *memory, bin_items *items, const block_rows *rows, uint32_t lowest_bit,
+                         uint32_t slack)
+{
+    const staged_span span = {0, rows->size};
+    const uint32_t fullest = LESSER(GREATER(slack, 1), (uint32_t)FULLEST_BIN);
+    const bin_outcome outcome = choose_bins(memory, items, rows, empty_range(), lowest_bit, span, fullest);
+    stage_by_bin(memory, items, rows, span, false, false);
+    if (outcome == BINS_OF_COPIES) {
+        network_element run[RUN_KEYS];
+        load_thread_run(run, memory, thread_run_start(), false);
+        mark_descents(memory, find_descents(run, span.end, false));
+    }
+    if (outcome != BINS_EXACT && memory->tally.crowding)
+        sort_large_bins(memory, span, fullest, outcome == BINS_OF_COPIES, false);
 }

@@ -102,41 +102,80 @@ DEVICE void transpose_across_lanes(network_element *run, bool stable)
         *tail = pick_element(*tail, behind, false, KEY_MAX);
 }
 
-/* Of the warp's runs that start before `end`. */
-DEVICE bool is_warp_in_order(const network_element *run, uint32_t start, uint32_t end, bool stable)
+DEVICE uint32_t thread_run_start(void)
 {
-    const network_element before = neighbour_element(run[RUN_KEYS - 1], true, stable);
-    return !warp_ballot(start < end && (!is_in_order(run) || (lane_index() > 0 && precedes(run[0], before))));
+    return warp_index() * WARP_STRIDE + lane_index() * RUN_KEYS;
 }
 
-/* Returns whether a crowded bin may still be out of order. A key moves one slot in a round, so within FULLEST_BIN
- * rounds two warps agree on what crosses the middle of their shared run. Ends in a barrier. */
-DEVICE bool sort_small_bins(leaf_memory *memory, staged_span span, bool stable)
+/* A bit for each key of the run that goes before the one in the slot before it. */
+DEVICE uint64_t find_descents(const network_element *run, uint32_t end, bool stable)
 {
-    const uint32_t start = warp_index() * WARP_STRIDE + lane_index() * RUN_KEYS,
-                   fullest = memory->fullest[warp_index()];
-    network_element run[RUN_KEYS] = {{0, 0}};
-    if (fullest > 1)
-        load_thread_run(run, memory, start, stable);
+    const network_element before = neighbour_element(run[RUN_KEYS - 1], true, stable);
+    uint64_t descents = lane_index() > 0 && precedes(run[0], before);
+    UNROLL
+    for (int i = 1; i < RUN_KEYS; i++)
+        if (precedes(run[i], run[i - 1]))
+            descents |= (uint64_t)1 << i;
+    return thread_run_start() < end ? descents : 0;
+}
+
+/* Notes each run's descents, below how many the runs before it have. Holds barriers. */
+DEVICE void mark_descents(leaf_memory *memory, uint64_t descents)
+{
+    const bool owns_run = lane_index() > 0 || warp_index() == 0;
+    const uint64_t before = block_exclusive_scan(&memory->gather.scan, owns_run ? count_ones_64(descents) : 0);
+    if (owns_run)
+        memory->descents[thread_run_start() / RUN_KEYS] = before << RUN_KEYS | descents;
     sync_block();
-    const bool crowded = fullest > FULLEST_BIN,
-               sorts = crowded ? !is_warp_in_order(run, start, span.end, stable) : fullest > 1;
-    if (sorts) {
-        const uint32_t rounds = LESSER(fullest, (uint32_t)FULLEST_BIN);
-        NO_UNROLL
-        for (uint32_t round = 1; round < rounds; round += 2) {
-            transpose_within(run, false);
-            transpose_within(run, true);
-            transpose_across_lanes(run, stable);
-            if (crowded && round % 4 == 3 && is_warp_in_order(run, start, span.end, stable))
-                break;
-        }
-        if (rounds % 2)
-            transpose_within(run, false);
-        if (lane_index() > 0 || warp_index() == 0)
-            store_thread_run(memory, run, start, 0, RUN_SPLIT, stable);
-        if (lane_index() < WARP_LANES - 1 || warp_index() == BLOCK_WARPS - 1)
-            store_thread_run(memory, run, start, RUN_SPLIT, RUN_KEYS, stable);
+}
+
+DEVICE uint32_t descents_before(const leaf_memory *memory, uint32_t slot)
+{
+    const uint64_t marked = memory->descents[slot / RUN_KEYS];
+    return (uint32_t)(marked >> RUN_KEYS) + count_ones_64(marked & (((uint64_t)1 << slot % RUN_KEYS) - 1));
+}
+
+/* A key moves one slot in a round, so within FULLEST_BIN rounds two warps agree on what crosses the middle of their
+ * shared run, if both sort that bin or take equally many rounds. */
+DEVICE void transpose_thread_runs(leaf_memory *memory, network_element *run, uint32_t rounds, bool stable)
+{
+    NO_UNROLL
+    for (uint32_t round = 1; round < rounds; round += 2) {
+        transpose_within(run, false);
+        transpose_within(run, true);
+        transpose_across_lanes(run, stable);
     }
-    return sync_block_any(crowded && sorts);
+    if (rounds % 2)
+        transpose_within(run, false);
+    if (lane_index() > 0 || warp_index() == 0)
+        store_thread_run(memory, run, thread_run_start(), 0, RUN_SPLIT, stable);
+    if (lane_index() < WARP_LANES - 1 || warp_index() == BLOCK_WARPS - 1)
+        store_thread_run(memory, run, thread_run_start(), RUN_SPLIT, RUN_KEYS, stable);
+}
+
+/* Sorts the bins that are not crowded. If it `checks`, it does so only if many runs are out of order, and marks what
+ * descents are left. Returns whether any bins may still be out of order. Ends in a barrier. */
+DEVICE bool sort_small_bins(leaf_memory *memory, uint32_t end, bool checks)
+{
+    const bool stable = NEEDS_STABLE;
+    const uint32_t fullest = memory->tally.fullest[warp_index()];
+    NO_UNROLL
+    for (bool transposed = false;; transposed = true) {
+        const bool loads = fullest > (transposed ? FULLEST_BIN : 1);
+        network_element run[RUN_KEYS] = {{0, 0}};
+        if (loads)
+            load_thread_run(run, memory, thread_run_start(), stable);
+        const uint64_t descents = loads && checks ? find_descents(run, end, stable) : 0;
+        const uint32_t unsorted_runs = sync_block_count(descents != 0);
+        if (checks && (transposed || unsorted_runs <= FEW_RUNS)) {
+            if (unsorted_runs)
+                mark_descents(memory, descents);
+            return unsorted_runs > 0;
+        }
+        if (checks ? warp_ballot(descents != 0) != 0 : loads)
+            transpose_thread_runs(memory, run, LESSER(fullest, memory->tally.fullest_uncrowded), stable);
+        const bool crowded = sync_block_any(fullest > FULLEST_BIN);
+        if (!crowded || !checks)
+            return crowded;
+    }
 }

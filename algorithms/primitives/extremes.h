@@ -55,6 +55,12 @@ DEVICE key_range warp_extremes(key_range own)
     return whole;
 }
 
+/* What block_extremes last returned. */
+DEVICE key_range last_extremes(const extremes_memory *memory)
+{
+    return warp_extremes(memory->of_warp[lane_index() % BLOCK_WARPS]);
+}
+
 /* Holds one barrier. The caller puts another before `memory` is used again. */
 DEVICE key_range block_extremes(extremes_memory *memory, key_range own)
 {
@@ -62,5 +68,5 @@ DEVICE key_range block_extremes(extremes_memory *memory, key_range own)
     if (lane_index() == 0)
         memory->of_warp[warp_index()] = of_warp;
     sync_block();
-    return warp_extremes(memory->of_warp[lane_index() % BLOCK_WARPS]);
+    return last_extremes(memory);
 }

@@ -43,6 +43,12 @@ DEVICE void sync_block(void)
 /* A barrier that also tells whether any thread of the block voted true. */
 DEVICE bool sync_block_any(bool vote)
 {
+    return emulator_barrier(vote) > 0;
+}
+
+/* The same, for how many did. */
+DEVICE uint32_t sync_block_count(bool vote)
+{
     return emulator_barrier(vote);
 }
 
@@ -124,10 +130,12 @@ DEVICE uint64_t atomic_add_64(uint64_t *word, uint64_t amount)
     return (*word += amount) - amount;
 }
 
-DEVICE void atomic_or(uint32_t *word, uint32_t bits)
+DEVICE uint32_t atomic_or(uint32_t *word, uint32_t bits)
 {
     emulator_contend();
+    const uint32_t before = *word;
     *word |= bits;
+    return before;
 }
 
 DEVICE uint32_t atomic_max(uint32_t *word, uint32_t value)
@@ -241,6 +249,13 @@ DEVICE void finish_bulk_stores(void)
 {
     if (thread_index() == 0)
         emulator_finish_bulk_stores();
+}
+
+DEVICE uint32_t float_bits(float value)
+{
+    uint32_t bits;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
 /* Right to two units in the last place, and exact for a divisor that is a power of two. */

@@ -43,7 +43,8 @@ typedef struct {
     void *shared;
     late_store *unread;
     uint32_t index, alive, arrived;
-    bool votes[2], starved;
+    uint32_t votes[2];
+    bool starved;
     unsigned phase;
 } block;
 
@@ -139,11 +140,11 @@ __attribute__((no_sanitize("address", "undefined"))) uint32_t emulator_match(uin
     return peers;
 }
 
-bool emulator_barrier(bool vote)
+uint32_t emulator_barrier(bool vote)
 {
     block *own = machine.block;
     const unsigned phase = own->phase;
-    own->votes[phase] = (own->arrived && own->votes[phase]) || vote;
+    own->votes[phase] = (own->arrived ? own->votes[phase] : 0) + vote;
     if (++own->arrived == machine.kernel->threads) {
         own->arrived = 0;
         own->phase ^= 1;

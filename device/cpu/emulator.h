@@ -49,7 +49,7 @@ extern emulator_thread emulator_now;
 /* Waits for the whole warp. The result holds until this lane's next warp operation. */
 const emulator_lanes *emulator_exchange(uint32_t value);
 uint32_t emulator_match(uint32_t value);
-bool emulator_barrier(bool vote);
+uint32_t emulator_barrier(bool vote);
 void emulator_grid_barrier(void);
 void emulator_yield(void);
 uint32_t emulator_load_relaxed(const uint32_t *word);

@@ -57,6 +57,11 @@ DEVICE bool sync_block_any(bool vote)
     return __syncthreads_or(vote);
 }
 
+DEVICE uint32_t sync_block_count(bool vote)
+{
+    return __syncthreads_count(vote);
+}
+
 DEVICE uint32_t warp_ballot(bool vote)
 {
     return __ballot_sync(ALL_LANES, vote);
@@ -161,9 +166,9 @@ DEVICE uint64_t atomic_add_64(uint64_t *word, uint64_t amount)
     return atomicAdd((unsigned long long *)word, amount);
 }
 
-DEVICE void atomic_or(uint32_t *word, uint32_t bits)
+DEVICE uint32_t atomic_or(uint32_t *word, uint32_t bits)
 {
-    atomicOr(word, bits);
+    return atomicOr(word, bits);
 }
 
 DEVICE uint32_t atomic_max(uint32_t *word, uint32_t value)
@@ -283,6 +288,11 @@ DEVICE void finish_bulk_stores(void)
 #if __CUDA_ARCH__ >= 900
     asm volatile("cp.async.bulk.wait_group 0; fence.proxy.async.global;" : : : "memory");
 #endif
+}
+
+DEVICE uint32_t float_bits(float value)
+{
+    return __float_as_uint(value);
 }
 
 DEVICE float fast_divide(float dividend, float divisor)

@@ -214,7 +214,6 @@ Test(local_sort, keys_that_huddle_far_from_outliers_are_sorted)
     }
 }
 
-/* Many small clusters are not worth a zoom, and are merged. A few large ones get one. */
 Test(local_sort, tight_clusters_are_sorted_at_every_length)
 {
     for (size_t count = RANKED_UP_TO + 1; count <= LEAF_KEYS; count += 1 + count / 6) {
