@@ -42,7 +42,11 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 architecture=$(cached SORTBENCH_ARCHITECTURE)
 tuned=algorithms/shapes/sm_$architecture.h table=$out/shapes.h
-if [ -f "$tuned" ]; then cp "$tuned" "$table"; else cp "$default_table" "$table"; fi
+present=$(cached SORTBENCH_SHAPE_TABLE)
+{
+    echo '/* Written by make tune. default.h explains the rows. */'
+    echo "#include \"${present:-$default_table}\"" | "${CC:-cc}" -E -dM -I. - | grep '^#define SHAPE_' | LC_ALL=C sort
+} >"$table"
 
 # with_row ROW THREADS ITEMS BITS: prints the table with that row changed.
 with_row() { sed "s/^\(#define SHAPE_$1\) .*/\1 $2, $3, $4/" "$table"; }

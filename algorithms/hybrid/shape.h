@@ -3,6 +3,10 @@
 
 #include "algorithms/primitives/shape.h"
 
+#ifndef SHAPE_COMPACT
+#define SHAPE_COMPACT 0
+#endif
+
 #define GROUP_DIVIDING(rows) ((rows) % 4 == 0 ? 4 : ((rows) % 3 == 0 ? 3 : 2 - (rows) % 2))
 
 enum {
@@ -13,8 +17,8 @@ enum {
 
     /* A thread run is an odd number of vector loads, so that lanes start in different banks, and as long as registers
      * and shared memory allow. */
-    NARROW_RUN_KEYS = VALUE_BITS == 64 ? 20 : (NEEDS_STABLE ? 28 : 36),
-    WIDE_RUN_KEYS = NEEDS_STABLE ? 18 : 22,
+    NARROW_RUN_KEYS = (VALUE_BITS == 64 ? 20 : (NEEDS_STABLE ? 28 : 36)) - 8 * SHAPE_COMPACT,
+    WIDE_RUN_KEYS = (NEEDS_STABLE ? 18 : 22) - 8 * SHAPE_COMPACT,
     RUN_KEYS = TUNED(KEY_BITS == 32 ? NARROW_RUN_KEYS : WIDE_RUN_KEYS, 4),
     LEAF_GROUP = TUNED(GROUP_DIVIDING(RUN_KEYS), 1),
     VECTOR_KEYS = sizeof(vec4) / sizeof(sort_key),

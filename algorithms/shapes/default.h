@@ -2,6 +2,7 @@
  * this table for the present GPU beside it, which builds for that GPU then use. hybrid needs 256 threads and 8 bits. */
 #pragma once
 
+#ifndef SHAPE_COMPACT
 #define SHAPE_hybrid_32_keys 256, 36, 8
 #define SHAPE_hybrid_32_ties 256, 32, 8
 #define SHAPE_hybrid_32_v32 256, 21, 8
@@ -10,6 +11,7 @@
 #define SHAPE_hybrid_64_ties 256, 20, 8
 #define SHAPE_hybrid_64_v32 256, 15, 8
 #define SHAPE_hybrid_64_v64 256, 10, 8
+#endif
 
 #define SHAPE_onesweep_32_keys 256, 40, 8
 #define SHAPE_onesweep_32_ties 256, 40, 8
