@@ -8,8 +8,8 @@
 
 /* auto */
 enum {
-    /* An LSD sort takes a pass per 8 bits. Modelled: three passes of onesweep cost no more than hybrid's partitioning,
-     * at any count. */
+    /* An LSD sort takes a pass per 8 bits. Modelled: three passes of onesweep are within 15% of hybrid on even
+     * keys, at any count, and take no longer on others. */
     LSD_BITS = 24,
     /* Modelled: up to here such passes in one block take no longer than hybrid's single launch. */
     SMALL_BLOCK_KEYS = 1024,
@@ -91,8 +91,10 @@ enum {
 };
 /* Derived: equal parts fill this much of a leaf, which leaves 3 or more standard deviations for their random sizes. */
 #define LINEAR_FILL 0.95F
-/* Derived: samples are so many that a splitter level overflows in about one sort of 250, on keys that all differ. */
+/* Derived: samples are so many that splitters overflow in about one sort of 250 if one block sorts the whole sample,
+ * and one of 2000 if the root's children share it. That is on keys that all differ. */
 #define SAMPLE_SAFETY 2.5F
+#define SHARED_SAMPLE_SAFETY 4.5F
 /* Derived: even keys fail the test for one parent in 10^4. They may be this much denser in places. */
 #define EVEN_SIGMAS 5.0F
 #define EVEN_DENSITY 1.2F
@@ -115,10 +117,7 @@ enum {
     MOST_SPREADS = TUNED(7, 3),
     /* Derived: keys that are this many bits closer than the leaf is wide are seldom parted by equalizing. */
     TIGHT_BITS = 18,
-    /* Modelled: with disorder in up to this many thread runs, the enumeration sort is quicker than transposition. */
-    FEW_RUNS = TUNED(24, 4),
-    /* Gaps between fields are closed if they take this many of the leading bits that equalizing would resolve. */
-    LEAST_GAP_BITS = 8,
+    /* Gaps between fields are closed if one lies within this many leading bits, which is what two counts resolve. */
     GAP_SEARCH_BITS = 24,
 };
 

@@ -135,10 +135,11 @@ DEVICE bin_outcome choose_bins(leaf_memory *memory, bin_items *items, const bloc
             if (memory->tally.mixed <= TOLERATED_CROWDING / 2 || spreads >= MOST_SPREADS)
                 return BINS_OF_COPIES;
         }
-        const bool zooms = !closed_gaps && (spreads > 0 || memory->tally.tight > memory->tally.mixed / 2);
+        const bool is_tight = memory->tally.tight > memory->tally.mixed / 2,
+                   zooms = !closed_gaps && (spreads > 0 || is_tight);
 
         /* If one bin has most keys, the only gap is to an outlier, which a zoom leaves behind in fewer steps. */
-        closed_gaps = KEY_BITS == 64 && spreads == 0 && crowding < rows->size * rows->size / 2 &&
+        closed_gaps = KEY_BITS == 64 && spreads == 0 && is_tight && crowding < rows->size * rows->size / 2 &&
                       close_gaps(memory, items, rows,
                                  measured ? last_extremes(&memory->extremes) : leaf_extremes(memory, items, rows));
         if (closed_gaps)

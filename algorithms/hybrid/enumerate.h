@@ -4,18 +4,18 @@
 
 #include "algorithms/hybrid/thread_runs.h"
 
-/* Lists the bins of over `small` keys, and lays those keys end to end. If descents are `marked`, it lists only
- * bins that hold one. The tally counts bins above keys, and an entry has its bin above the keys before it. Ends in a
- * barrier. */
-DEVICE void list_bins(leaf_memory *memory, uint32_t small, bool marked)
+/* Lists the bins of over `fullest` keys, and lays those keys end to end. If descents are `marked`, it lists only bins
+ * that hold one. The tally counts bins above keys, and an entry has its bin above the keys before it: after bins of 20
+ * and 15 keys the tally is 2 << 16 | 35, and bin 900 gets the entry 900 << 16 | 35. Ends in a barrier. */
+DEVICE void list_crowded_bins(leaf_memory *memory, uint32_t fullest, bool marked)
 {
-    uint32_t large = 0;
+    uint32_t crowded = 0;
     UNROLL
     for (uint32_t i = 0; i < BINS / BLOCK_THREADS; i++)
-        large |= count_in(memory->bins[i * BLOCK_THREADS + thread_index()]) > small ? 1U << i : 0;
+        crowded |= count_in(memory->bins[i * BLOCK_THREADS + thread_index()]) > fullest ? 1U << i : 0;
     NO_UNROLL
-    for (; large; large ^= 1U << (bit_length(large) - 1)) {
-        const uint32_t index = (bit_length(large) - 1) * BLOCK_THREADS + thread_index();
+    for (; crowded; crowded ^= 1U << (bit_length(crowded) - 1)) {
+        const uint32_t index = (bit_length(crowded) - 1) * BLOCK_THREADS + thread_index();
         const uint32_t count = count_in(memory->bins[index]), end = slot_in(memory->bins[index]);
         if (marked && descents_before(memory, end - count) == descents_before(memory, end))
             continue;

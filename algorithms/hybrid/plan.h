@@ -146,7 +146,9 @@ DEVICE void cut_and_locate(plan_memory *memory, const plan_args *args, const pie
 DEVICE parent plan_child(plan_memory *memory, const plan_args *args, const level_tables *above, uint32_t index,
                          tile_work *all_tiles)
 {
-    const parent *root = above->parents;
+    parent known = above->parents[0];
+    known.first_bucket = 0, known.buckets = grid_blocks(); /* as they are, but the next loads need not wait for them */
+    const parent *root = &known;
     const uint32_t start = bucket_offset(above, root, index), end = bucket_offset(above, root, index + 1);
     const uint32_t tile_keys = args->tables.tile_keys;
     const bucket keys = {bounds_of_buckets(root, above->splitters, index, index + 1), start, end - start};

@@ -59,7 +59,7 @@ DEVICE bool close_gaps(leaf_memory *memory, bin_items *items, const block_rows *
     bits |= (sort_key)1 << (key_bit_length(span) - 1);
     bits &= KEY_MAX >> (KEY_BITS - key_bit_length(span));
     const uint32_t leading = (uint32_t)((uint64_t)bits << (64 - key_bit_length(span)) >> (64 - GAP_SEARCH_BITS));
-    if (count_ones(leading) + LEAST_GAP_BITS > LESSER(key_bit_length(span), (uint32_t)GAP_SEARCH_BITS))
+    if (count_ones(leading) >= LESSER(key_bit_length(span), (uint32_t)GAP_SEARCH_BITS))
         return false;
 
     uint32_t room = LESSER(count_ones_64(bits), 32U), greatest = 0;

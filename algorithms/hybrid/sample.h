@@ -23,7 +23,8 @@ HOST_DEVICE sample_plan plan_sample(uint32_t size, uint32_t count, uint32_t leas
     while (1U << plan.tree_depth < LESSER(tree_buckets, (uint32_t)MOST_BUCKETS))
         plan.tree_depth++;
     const float buckets = (float)(1U << plan.tree_depth), r = fmaxf(buckets / leaves, 1.5F);
-    const float each = (logf(r * (float)count / (float)LEAF_KEYS) + SAMPLE_SAFETY) / (r - 1 - logf(r));
+    const float safety = size < count ? SHARED_SAMPLE_SAFETY : SAMPLE_SAFETY;
+    const float each = (logf(r * (float)count / (float)LEAF_KEYS) + safety) / (r - 1 - logf(r));
     plan.samples = LESSER((uint32_t)round_up((uint32_t)(fmaxf(each, 3) * buckets), BLOCK_THREADS), (uint32_t)LEAF_KEYS);
     return plan;
 }

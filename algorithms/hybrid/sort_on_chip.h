@@ -25,10 +25,10 @@ DEVICE bool keep_compared_bits(sort_key *keys, const block_rows *rows, key_order
     return lost != 0;
 }
 
-/* Sorts the bins of over `small` keys; if descents are `marked`, only those that hold one. Ends in a barrier. */
-DEVICE void sort_large_bins(leaf_memory *memory, staged_span span, uint32_t small, bool marked, bool stable)
+/* Sorts the bins of over `fullest` keys; if descents are `marked`, only those that hold one. Ends in a barrier. */
+DEVICE void sort_crowded_bins(leaf_memory *memory, staged_span span, uint32_t fullest, bool marked, bool stable)
 {
-    list_bins(memory, small, marked);
+    list_crowded_bins(memory, fullest, marked);
     if (!sort_by_enumeration(memory, stable))
         merge_sort(memory, span, stable);
 }
@@ -42,7 +42,7 @@ DEVICE void sort_on_chip(leaf_memory *memory, bin_items *items, const block_rows
     const bool has_copies = outcome != BINS_SMALL;
     stage_by_bin(memory, items, rows, span, NEEDS_STABLE && has_copies, NEEDS_STABLE);
     if ((NEEDS_STABLE || outcome != BINS_EXACT) && sort_small_bins(memory, span.end, has_copies))
-        sort_large_bins(memory, span, has_copies ? 1 : FULLEST_BIN, has_copies, NEEDS_STABLE);
+        sort_crowded_bins(memory, span, FULLEST_BIN, has_copies, NEEDS_STABLE);
 }
 
 /* The same, except that keys which lie under `slack` slots apart may stay out of order. That spares the transposition,
@@ -60,5 +60,5 @@ DEVICE void sort_roughly(leaf_memory *memory, bin_items *items, const block_rows
         mark_descents(memory, find_descents(run, span.end, false));
     }
     if (outcome != BINS_EXACT && memory->tally.crowding)
-        sort_large_bins(memory, span, fullest, outcome == BINS_OF_COPIES, false);
+        sort_crowded_bins(memory, span, fullest, outcome == BINS_OF_COPIES, false);
 }

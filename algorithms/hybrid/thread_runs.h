@@ -91,11 +91,11 @@ DEVICE network_element neighbour_element(network_element own, bool before, bool 
     return other;
 }
 
-DEVICE void transpose_across_lanes(network_element *run, bool stable)
+DEVICE void transpose_across_lanes(network_element *run)
 {
     network_element *head = &run[0], *tail = &run[RUN_KEYS - 1];
-    const network_element before = neighbour_element(*tail, true, stable),
-                          behind = neighbour_element(*head, false, stable);
+    const network_element before = neighbour_element(*tail, true, NEEDS_STABLE),
+                          behind = neighbour_element(*head, false, NEEDS_STABLE);
     if (lane_index() > 0)
         *head = pick_element(*head, before, true, KEY_MAX);
     if (lane_index() < WARP_LANES - 1)
@@ -137,43 +137,43 @@ DEVICE uint32_t descents_before(const leaf_memory *memory, uint32_t slot)
 
 /* A key moves one slot in a round, so within FULLEST_BIN rounds two warps agree on what crosses the middle of their
  * shared run, if both sort that bin or take equally many rounds. */
-DEVICE void transpose_thread_runs(leaf_memory *memory, network_element *run, uint32_t rounds, bool stable)
+DEVICE void transpose_thread_runs(leaf_memory *memory, network_element *run, uint32_t rounds)
 {
     NO_UNROLL
     for (uint32_t round = 1; round < rounds; round += 2) {
         transpose_within(run, false);
         transpose_within(run, true);
-        transpose_across_lanes(run, stable);
+        transpose_across_lanes(run);
     }
     if (rounds % 2)
         transpose_within(run, false);
     if (lane_index() > 0 || warp_index() == 0)
-        store_thread_run(memory, run, thread_run_start(), 0, RUN_SPLIT, stable);
+        store_thread_run(memory, run, thread_run_start(), 0, RUN_SPLIT, NEEDS_STABLE);
     if (lane_index() < WARP_LANES - 1 || warp_index() == BLOCK_WARPS - 1)
-        store_thread_run(memory, run, thread_run_start(), RUN_SPLIT, RUN_KEYS, stable);
+        store_thread_run(memory, run, thread_run_start(), RUN_SPLIT, RUN_KEYS, NEEDS_STABLE);
 }
 
-/* Sorts the bins that are not crowded. If it `checks`, it does so only if many runs are out of order, and marks what
- * descents are left. Returns whether any bins may still be out of order. Ends in a barrier. */
+/* Sorts the bins that are not crowded, and returns whether any others may be out of order. If it `checks`, it looks for
+ * descents before and afterwards, and marks those that are left. Ends in a barrier. */
 DEVICE bool sort_small_bins(leaf_memory *memory, uint32_t end, bool checks)
 {
-    const bool stable = NEEDS_STABLE;
     const uint32_t fullest = memory->tally.fullest[warp_index()];
     NO_UNROLL
     for (bool transposed = false;; transposed = true) {
         const bool loads = fullest > (transposed ? FULLEST_BIN : 1);
         network_element run[RUN_KEYS] = {{0, 0}};
         if (loads)
-            load_thread_run(run, memory, thread_run_start(), stable);
-        const uint64_t descents = loads && checks ? find_descents(run, end, stable) : 0;
-        const uint32_t unsorted_runs = sync_block_count(descents != 0);
-        if (checks && (transposed || unsorted_runs <= FEW_RUNS)) {
-            if (unsorted_runs)
-                mark_descents(memory, descents);
-            return unsorted_runs > 0;
+            load_thread_run(run, memory, thread_run_start(), NEEDS_STABLE);
+        const uint64_t descents = loads && checks ? find_descents(run, end, NEEDS_STABLE) : 0;
+        const bool transposes = checks ? warp_ballot(descents != 0) != 0 : loads;
+        if (!sync_block_any(transposes))
+            return false;
+        if (transposed) {
+            mark_descents(memory, descents);
+            return true;
         }
-        if (checks ? warp_ballot(descents != 0) != 0 : loads)
-            transpose_thread_runs(memory, run, LESSER(fullest, memory->tally.fullest_uncrowded), stable);
+        if (transposes)
+            transpose_thread_runs(memory, run, LESSER(fullest, memory->tally.fullest_uncrowded));
         const bool crowded = sync_block_any(fullest > FULLEST_BIN);
         if (!crowded || !checks)
             return crowded;
