@@ -69,7 +69,7 @@ enum {
     LEAST_ONE_LEVEL_BUCKETS = 128,
     LEAST_ROOT_DEPTH = 4,
     /* Samples for each of the root's children. Few do, since a large child just gets more buckets. */
-    ROOT_OVERSAMPLING = 8,
+    ROOT_OVERSAMPLING = TUNED(8, 128),
     /* Tiles are sized so that every SM gets equally many. Only this many SMs count, which bounds the scratch. */
     MOST_SPREAD = 256,
 };

@@ -120,7 +120,7 @@ DEVICE bin_outcome choose_bins(leaf_memory *memory, bin_items *items, const bloc
     if (measured)
         range = leaf_extremes(memory, items, rows);
     position_linearly(items, rows, range);
-    const bool is_exact = (range.high - range.low) >> lowest_bit < BINS;
+    const bool is_exact = (range.high - range.low) >> lowest_bit < BINS - 1; /* with a bin to spare for rounding */
     const uint32_t tight_scale = scale_of((range.high - range.low) >> TIGHT_BITS);
     bool closed_gaps = false;
     NO_UNROLL

@@ -68,7 +68,7 @@ DEVICE uint32_t enumerate_key(const leaf_memory *memory, uint32_t number, uint32
     return sorted_slot;
 }
 
-/* Returns false, and moves nothing, if the bins are too many or too full. Ends in a barrier. */
+/* Returns false, and moves nothing, if the bins are too many or too full. Whatever it moves, a barrier follows. */
 DEVICE bool sort_by_enumeration(leaf_memory *memory, bool stable)
 {
     const uint32_t keys = half_of_word(memory->tally.listed, false), bins = half_of_word(memory->tally.listed, true);

@@ -41,8 +41,7 @@ static uint32_t root_depth(size_t count)
 static sample_plan plan_root_sample(uint32_t count)
 {
     const uint32_t depth = root_depth(count);
-    const sample_plan for_children = {(uint32_t)round_up(ROOT_OVERSAMPLING << depth, BLOCK_THREADS), 1U << depth,
-                                      depth};
+    const sample_plan for_children = {sample_size(ROOT_OVERSAMPLING << depth), 1U << depth, depth};
     return depth ? for_children : plan_sample(count, count, LEAST_ONE_LEVEL_BUCKETS);
 }
 

@@ -100,7 +100,7 @@ DEVICE void write_values(job_arrays to, leaf_memory *memory, const leaf_args *ar
         load_stretch_values(values, job_arrays_from(args->from.arrays, work->source), rows, RUN_KEYS, LEAF_GROUP);
     } else {
         FOR_LEAF_ROWS (i, rows)
-            values[i] = HOLDS_VALUES ? held[i] : partitioned_arrays(&args->from).values[held[i]];
+            values[i] = HOLDS_VALUES || is_padding(rows, i) ? held[i] : partitioned_arrays(&args->from).values[held[i]];
     }
     wait_bulk_store();
     sync_block();

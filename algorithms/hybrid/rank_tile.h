@@ -111,7 +111,7 @@ DEVICE bool scans_lane_counters(lane_counters counters, uint32_t buckets)
 }
 
 /* In a sorted tile every lane has equally many keys in a bucket, so that a row's ranks may all lie in one bank. This
- * looks whether the first rows of all warps but one each lie in one bucket. Holds a barrier. */
+ * looks whether, in all warps but one, the first few rows go to the same buckets in every lane. Holds a barrier. */
 DEVICE bool is_presorted(const partition_items *items)
 {
     const uint32_t first = shuffle(items->buckets[0], 0);

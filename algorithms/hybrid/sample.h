@@ -1,6 +1,6 @@
-/* Chooses a parent's buckets from a sorted sample of its keys. If the sample is even, they are equal parts of its
- * range. Otherwise splitters give each the same share of the sample, as in sample sort. A sample only steers: whatever
- * it gets wrong costs time, not the answer. */
+/* Chooses a parent's buckets from a sample of its keys. If the sample is even, they are equal parts of its range.
+ * Otherwise splitters give each the same share of the sample, as in sample sort. A sample only steers: one that is
+ * unlike the keys costs time, not the answer. */
 #pragma once
 
 #include "algorithms/hybrid/sort_on_chip.h"
@@ -10,6 +10,12 @@
 typedef struct {
     uint32_t samples, linear_buckets, tree_depth;
 } sample_plan;
+
+/* Whole rows of the block, and no more than it can sort. */
+HOST_DEVICE uint32_t sample_size(uint32_t wanted)
+{
+    return LESSER((uint32_t)round_up(wanted, BLOCK_THREADS), (uint32_t)LEAF_KEYS);
+}
 
 /* For a parent of `size` keys, in a sort of `count`. Of buckets that get k samples each and are meant to fill 1/r of a
  * leaf, under exp(-k (r - 1 - ln r)) overflow it. */
@@ -25,7 +31,7 @@ HOST_DEVICE sample_plan plan_sample(uint32_t size, uint32_t count, uint32_t leas
     const float buckets = (float)(1U << plan.tree_depth), r = fmaxf(buckets / leaves, 1.5F);
     const float safety = size < count ? SHARED_SAMPLE_SAFETY : SAMPLE_SAFETY;
     const float each = (logf(r * (float)count / (float)LEAF_KEYS) + safety) / (r - 1 - logf(r));
-    plan.samples = LESSER((uint32_t)round_up((uint32_t)(fmaxf(each, 3) * buckets), BLOCK_THREADS), (uint32_t)LEAF_KEYS);
+    plan.samples = sample_size((uint32_t)(fmaxf(each, 3) * buckets));
     return plan;
 }
 
@@ -81,6 +87,7 @@ DEVICE void choose_buckets(parent *made, leaf_memory *memory, bin_items *items, 
                            sample_plan plan, key_order order, sort_key *splitters)
 {
     keep_compared_bits(items->keys, rows, order);
+    /* Splitters must not fall, so samples that lie as far apart as they do must be in order. */
     sort_roughly(memory, items, rows, order.lowest_bit, plan.samples >> plan.tree_depth);
     const sort_key *sorted = memory->keys;
     const key_range range = {sorted[0], sorted[plan.samples - 1]};

@@ -22,8 +22,8 @@ DEVICE uint32_t top_word(sort_key offset, uint32_t shift)
     return (uint32_t)(offset << shift >> (KEY_BITS - 32));
 }
 
-/* A range of no more radix keys than parts gives each radix key its own part. One that is a power of two is cut
- * exactly. */
+/* A range of fewer radix keys than parts gives each radix key its own part. With just as many, rounding may join
+ * two. */
 DEVICE linear_map map_over(sort_key low, sort_key high, uint32_t parts, uint32_t fraction)
 {
     const sort_key span = high - low, nonzero = GREATER(span, 1);

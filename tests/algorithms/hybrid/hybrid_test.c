@@ -96,8 +96,8 @@ Test(hybrid, keys_that_the_sample_missed_join_the_outermost_buckets)
     fill_uniform(TWO_LEVELS, 22);
     for (size_t i = 0; i < TWO_LEVELS; i++)
         keys[i] += 1U << 31;
-    keys[sample_position(7, BLOCK_THREADS, TWO_LEVELS, 0) + 1] = 0;
-    keys[sample_position(99, BLOCK_THREADS, TWO_LEVELS, 0) + 1] = UINT32_MAX;
+    keys[sample_position(7, LEAF_KEYS, TWO_LEVELS, 0) + 1] = 0;
+    keys[sample_position(99, LEAF_KEYS, TWO_LEVELS, 0) + 1] = UINT32_MAX;
     expect_path_at_both_widths(TWO_LEVELS, "two linear levels");
 }
 
