@@ -34,13 +34,7 @@ DEVICE void merge_run(network_element *run, const leaf_memory *memory, uint32_t 
     UNROLL
     for (uint32_t i = 0; i < RUN_KEYS; i++)
         run[i] = staged_element(memory, i < from_right ? right + from_right - 1 - i : left - from_right + i, stable);
-    UNROLL
-    for (int bit = 5; bit >= 0; bit--) {
-        UNROLL
-        for (int i = 0; i < RUN_KEYS; i++)
-            if (!(i >> bit & 1) && i + (1 << bit) < RUN_KEYS)
-                order_elements(&run[i], &run[i + (1 << bit)]);
-    }
+    MERGE_BY_PAIRS(run, RUN_KEYS, order_elements);
 }
 
 DEVICE bool merge_moves_run(const leaf_memory *memory, merge_pair pair, uint32_t start, bool stable)
@@ -93,7 +87,7 @@ DEVICE void merge_sort(leaf_memory *memory, staged_span span, bool stable)
     const uint32_t start = thread_index() * RUN_KEYS, end = (span.end + RUN_KEYS - 1) / RUN_KEYS * RUN_KEYS;
     network_element run[RUN_KEYS];
     load_thread_run(run, memory, start, stable);
-    if (start < end && !is_in_order(run)) {
+    if (start < end && descents_within(run)) {
         SORT_BY_PAIRS(run, RUN_KEYS, order_elements);
         store_thread_run(memory, run, start, 0, RUN_KEYS, stable);
     }

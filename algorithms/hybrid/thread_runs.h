@@ -61,13 +61,15 @@ DEVICE void store_thread_run(leaf_memory *memory, const network_element *run, ui
     }
 }
 
-DEVICE bool is_in_order(const network_element *run)
+/* A bit for each key of the run that goes before the one in the slot before it. */
+DEVICE uint64_t descents_within(const network_element *run)
 {
-    bool falls = false;
+    uint64_t descents = 0;
     UNROLL
     for (int i = 1; i < RUN_KEYS; i++)
-        falls |= precedes(run[i], run[i - 1]);
-    return !falls;
+        if (precedes(run[i], run[i - 1]))
+            descents |= (uint64_t)1 << i;
+    return descents;
 }
 
 DEVICE void transpose_within(network_element *run, bool odd)
@@ -107,15 +109,11 @@ DEVICE uint32_t thread_run_start(void)
     return warp_index() * WARP_STRIDE + lane_index() * RUN_KEYS;
 }
 
-/* A bit for each key of the run that goes before the one in the slot before it. */
+/* Of this thread's run, its first key included. A run from `end` on has none. */
 DEVICE uint64_t find_descents(const network_element *run, uint32_t end, bool stable)
 {
     const network_element before = neighbour_element(run[RUN_KEYS - 1], true, stable);
-    uint64_t descents = lane_index() > 0 && precedes(run[0], before);
-    UNROLL
-    for (int i = 1; i < RUN_KEYS; i++)
-        if (precedes(run[i], run[i - 1]))
-            descents |= (uint64_t)1 << i;
+    const uint64_t descents = descents_within(run) | (lane_index() > 0 && precedes(run[0], before));
     return thread_run_start() < end ? descents : 0;
 }
 

@@ -17,6 +17,15 @@
         if (is_sorting_pair(i_, i_ + (1 << step_), step_, stage_, length)) \
     order(&(items)[i_], &(items)[i_ + (1 << step_)])
 
+/* A bitonic merge, likewise. If the length is no power of two, the items must first fall and then rise. */
+#define MERGE_BY_PAIRS(items, length, order)                  \
+    UNROLL                                                    \
+    for (int bit_ = 5; bit_ >= 0; bit_--)                     \
+        UNROLL                                                \
+    for (int i_ = 0; i_ < (length); i_++)                     \
+        if (!(i_ >> bit_ & 1) && i_ + (1 << bit_) < (length)) \
+    order(&(items)[i_], &(items)[i_ + (1 << bit_)])
+
 DEVICE bool is_sorting_pair(int low, int high, int step, int stage, int length)
 {
     return high < length && (low >> step & 1) == (step < stage) && low >> (stage + 1) == high >> (stage + 1);
@@ -53,12 +62,6 @@ DEVICE void sort_words(uint32_t *words, int register_bits, int lane_bits)
             for (int i = 0; i < length; i++)
                 words[i] = pick_word(words[i], shuffle_xor(words[i], 1U << bit), lane_index() >> bit & 1);
         }
-        UNROLL
-        for (int bit = register_bits - 1; bit >= 0; bit--) {
-            UNROLL
-            for (int i = 0; i < length; i++)
-                if (!(i >> bit & 1))
-                    order_words(&words[i], &words[i | 1 << bit]);
-        }
+        MERGE_BY_PAIRS(words, length, order_words);
     }
 }
