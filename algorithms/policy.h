@@ -9,7 +9,7 @@
 /* auto */
 enum {
     /* An LSD sort takes a pass per 8 bits. Modelled: three passes of onesweep are within 15% of hybrid on even
-     * keys, at any count, and take no longer on others. */
+     * keys, from 2^14 to 2^22 of them. Unlike hybrid, it does the same work on uneven ones. */
     LSD_BITS = 24,
     /* Modelled: up to here such passes in one block take no longer than hybrid's single launch. */
     SMALL_BLOCK_KEYS = 1024,
